@@ -1,0 +1,164 @@
+"""cuBLAS: a handle, and matrix products through each of its GEMM entry points."""
+
+import ctypes
+from typing import Any, List, NamedTuple, Optional
+
+import numpy as np
+
+from matrix_probes.bench import Bench
+from matrix_probes.native.library import Library
+from matrix_probes.native.runtime import Memory, Runtime, memory, require_type
+from matrix_probes.operands import empty_packed, operand
+from matrix_probes.protocol import Failed, Skipped, Wrong
+from matrix_probes.reference import check_product
+
+STATUSES = {
+    1: "NOT_INITIALIZED",
+    3: "ALLOC_FAILED",
+    7: "INVALID_VALUE",
+    8: "ARCH_MISMATCH",
+    11: "MAPPING_ERROR",
+    13: "EXECUTION_FAILED",
+    14: "INTERNAL_ERROR",
+    15: "NOT_SUPPORTED",
+    16: "LICENSE_ERROR",
+}
+NO_TRANSPOSE = 0
+HALF_TYPES = {"float16": 2, "bfloat16": 14}
+CUDA_R_32F, COMPUTE_32F = 0, 68
+DEFAULT_ALGORITHM, TENSOR_OP_ALGORITHM = -1, 99
+
+
+class Product(NamedTuple):
+    m: int
+    n: int
+    k: int
+    batch: int
+    dtype: str
+    layout: str  # single, batched (an array of pointers) or strided
+
+
+class Cublas(Library):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench, "cublas", beside=bench.get(Runtime).path)
+
+    def status_name(self, status: int) -> str:
+        return "CUBLAS_STATUS_" + STATUSES.get(status, "UNKNOWN")
+
+
+def handle(bench: Bench) -> ctypes.c_void_p:
+    return bench.get(Cublas).create("cublasCreate_v2")
+
+
+def load(bench: Bench) -> str:
+    return f"cuBLAS {bench.get(Cublas).version}"
+
+
+def create(bench: Bench) -> str:
+    with memory(bench):
+        bench.get(handle)
+    return "handle created"
+
+
+def gemm(bench: Bench, peer: Optional[int] = None, **shape: Any) -> str:
+    """C = A × B. With `peer`, the operands start on that GPU and the result returns to it."""
+    product = Product(**shape)
+    require_type(bench, product.dtype)
+    m, n, k, batch, dtype, _ = product
+    # cuBLAS is column-major. Read as row-major, the same bytes say that Cᵀ = Bᵀ × Aᵀ.
+    a = operand(f"cublas a {product}", (batch, k, m), dtype)
+    b = operand(f"cublas b {product}", (batch, n, k), dtype)
+    with memory(bench) as gpu:
+        bench.get(handle)
+        if peer is not None:
+            gpu.runtime.call("cudaSetDevice", peer)
+        buffers = [gpu.upload(a, dtype), gpu.upload(b, dtype), gpu.output((batch, n, m), dtype)]
+        if peer is None:
+            _launch(bench, gpu, product, buffers)
+        else:
+            _launch_across(bench, gpu, product, buffers, peer)
+        c = gpu.download(buffers[2], (batch, n, m), dtype)
+    return check_product(b, a, c, dtype, bench.facts)
+
+
+def _launch(bench: Bench, gpu: Memory, product: Product, buffers: List[ctypes.c_void_p]) -> None:
+    cublas = bench.get(Cublas)
+    m, n, k, batch, dtype, layout = product
+    function = _function(cublas, product)
+    a, b, c = (
+        _matrix(gpu, product, pointer, rows, columns)
+        for pointer, (rows, columns) in zip(buffers, [(m, k), (k, n), (m, n)])
+    )
+    scalar = ctypes.c_double if dtype == "float64" else ctypes.c_float
+    one, zero = ctypes.byref(scalar(1)), ctypes.byref(scalar(0))
+    arguments = [bench.get(handle), NO_TRANSPOSE, NO_TRANSPOSE, m, n, k, one, *a, *b, zero, *c]
+    if layout != "single":
+        arguments.append(batch)
+    if dtype in HALF_TYPES:
+        arguments.append(COMPUTE_32F if cublas.major >= 11 else CUDA_R_32F)
+        # From 11 on the default uses tensor cores; before, frameworks ask for them.
+        arguments.append(TENSOR_OP_ALGORITHM if cublas.major in (9, 10) else DEFAULT_ALGORITHM)
+    cublas.call(function, *arguments)
+
+
+def _launch_across(
+    bench: Bench, gpu: Memory, product: Product, there: List[ctypes.c_void_p], peer: int
+) -> None:
+    m, n, k, batch, dtype, _ = product
+    shapes = [(batch, k, m), (batch, n, k), (batch, n, m)]
+    sizes = [ctypes.c_size_t(empty_packed(shape, dtype).nbytes) for shape in shapes]
+    runtime = gpu.runtime
+    runtime.call("cudaSetDevice", 0)
+    # The direct path is the one that an IOMMU can break. Without it, copies go through the host.
+    runtime.dll.cudaDeviceEnablePeerAccess(peer, 0)
+    runtime.dll.cudaGetLastError()
+    here = [gpu.output(shape, dtype) for shape in shapes]
+    for index in (0, 1):
+        runtime.call("cudaMemcpyPeer", here[index], 0, there[index], peer, sizes[index])
+    _launch(bench, gpu, product, here)
+    runtime.call("cudaMemcpyPeer", there[2], peer, here[2], 0, sizes[2])
+
+
+def _function(cublas: Cublas, product: Product) -> str:
+    kind = {"single": "", "batched": "Batched", "strided": "StridedBatched"}[product.layout]
+    if product.dtype not in HALF_TYPES:
+        return f"cublas{'D' if product.dtype == 'float64' else 'S'}gemm{kind or '_v2'}"
+    name = f"cublasGemm{kind}Ex"
+    if not hasattr(cublas.dll, name) or (product.dtype == "bfloat16" and cublas.major < 11):
+        raise Skipped(f"cuBLAS {cublas.version} has no {name} for {product.dtype}")
+    return name
+
+
+def _matrix(
+    gpu: Memory, product: Product, pointer: ctypes.c_void_p, rows: int, columns: int
+) -> List[Any]:
+    """One matrix as GEMM takes it: pointer, [type], leading dimension, [stride]."""
+    if product.layout == "batched":
+        step = empty_packed((rows, columns), product.dtype).nbytes
+        addresses = np.arange(product.batch, dtype="int64") * step + (pointer.value or 0)
+        pointer = gpu.upload(addresses, "int64")
+    return [
+        pointer,
+        *([HALF_TYPES[product.dtype]] if product.dtype in HALF_TYPES else []),
+        rows,
+        *([ctypes.c_longlong(rows * columns)] if product.layout == "strided" else []),
+    ]
+
+
+def native_code(bench: Bench, known_for: List[str]) -> str:
+    """Whether cuBLAS works with PTX compilation off, as it is in this process.
+
+    `known_for` lists the CUDA releases that are known to have code for this GPU.
+    """
+    runtime = bench.get(Runtime)
+    if ".".join((runtime.version or "").split(".")[:2]) in known_for:
+        raise Skipped("this release is known to have code for the GPU")
+    runtime.call("cudaFree", None)
+    bench.get(Cublas)
+    try:
+        gemm(bench, m=64, n=64, k=64, batch=1, dtype="float32", layout="single")
+    except (Failed, Wrong):
+        bench.facts["native_code"] = False
+    else:
+        bench.facts["native_code"] = True
+    return "tried with PTX compilation off"

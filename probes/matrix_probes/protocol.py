@@ -1,0 +1,40 @@
+"""How a probe ends, and how that is sent: one JSON object a line, flushed at once."""
+
+import json
+from typing import IO, Any, Dict
+
+Json = Dict[str, Any]
+
+
+class NotOk(Exception):
+    """Ends a probe with an outcome other than `ok`. The message is the detail."""
+
+    outcome = "failed"
+
+
+class Failed(NotOk):
+    """A call reported an error."""
+
+
+class Wrong(NotOk):
+    """Every call reported success, and the numbers are not right."""
+
+    outcome = "wrong"
+
+
+class OnCpu(NotOk):
+    """The framework did, or would do, the work on the CPU."""
+
+    outcome = "cpu"
+
+
+class Skipped(NotOk):
+    """The probe does not apply to this GPU or library."""
+
+    outcome = "skipped"
+
+
+def send(stream: IO[str], event: str, **fields: Any) -> None:
+    # The leading newline ends any line that a start-up hook of the environment left open.
+    stream.write("\n" + json.dumps(dict(fields, event=event)) + "\n")
+    stream.flush()

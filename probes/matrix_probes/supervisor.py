@@ -1,0 +1,118 @@
+"""Runs the ladder inside a cell: hands steps to worker processes and outlives their crashes.
+
+The supervisor never touches CUDA. It keeps the time limits, and starts a new worker after any
+failure, because an error can leave a CUDA context unusable.
+"""
+
+import os
+import signal
+import sys
+import time
+from typing import Dict, Optional
+
+from matrix_probes.child import Child
+from matrix_probes.limits import Limit
+from matrix_probes.protocol import Json, send
+from matrix_probes.transcript import Transcript
+
+HEARTBEAT_SECONDS = 5
+# A stack that hangs twice will hang on the rest too, at one time limit each.
+MOST_TIMEOUTS = 2
+
+
+class Supervisor:
+    def __init__(self, plan: Json) -> None:
+        self.plan = plan
+        self.outcomes: Dict[str, str] = {}
+        self.needs_jit = False
+        self.child: Optional[Child] = None
+        self.last_heartbeat = time.monotonic()
+
+    def run(self) -> None:
+        # An exit, unlike the default action, takes the worker with it.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        for process in self.plan["processes"]:
+            if process.get("only_after_failure") and not self.anything_failed():
+                continue
+            try:
+                self.run_process(process)
+            finally:
+                self.stop_child()
+        send(sys.stdout, "done")
+
+    def anything_failed(self) -> bool:
+        return any(outcome not in ("ok", "skipped") for outcome in self.outcomes.values())
+
+    def run_process(self, process: Json) -> None:
+        timeouts = 0
+        for step in process["steps"]:
+            unmet = [name for name in step["needs"] if self.outcomes.get(name) != "ok"]
+            if unmet:
+                ending: Json = {"outcome": "skipped", "detail": f"needs {unmet[0]}"}
+            elif timeouts >= MOST_TIMEOUTS:
+                ending = {"outcome": "skipped", "detail": f"after {timeouts} time-outs"}
+            else:
+                ending = self.run_step(process, step)
+            timeouts += ending["outcome"] == "timeout"
+            if ending["outcome"] not in ("ok", "skipped"):
+                self.stop_child()
+            self.record(step, ending)
+
+    def record(self, step: Json, ending: Json) -> None:
+        if step["rung"] == "evidence":
+            native_code = ending.get("facts", {}).get("native_code")
+            self.needs_jit = native_code is False
+            send(sys.stdout, "evidence", native_code=native_code)
+        else:
+            self.outcomes[step["name"]] = ending["outcome"]
+            send(sys.stdout, "probe", name=step["name"], rung=step["rung"], **ending)
+
+    def run_step(self, process: Json, step: Json) -> Json:
+        send(sys.stdout, "begin", name=step["name"])
+        loads_code = step.get("loads_code", False) or self.child is None
+        limit = Limit(
+            seconds=step.get("timeout") or self.plan["timeout"],
+            jit_seconds=self.plan["jit_timeout"],
+            jit_cache=os.environ.get("CUDA_CACHE_PATH"),
+            expect_jit=self.needs_jit and loads_code,
+        )
+        if self.child is None:
+            self.child = Child(process["python"], process["variables"], self.plan["settings"])
+        self.child.order(step)
+        transcript = Transcript()
+        ending = self.await_ending(self.child, process["name"], limit, transcript)
+        output = transcript.close()
+        if ending["outcome"] not in ("ok", "skipped"):
+            ending["output"] = output
+        ending["seconds"] = round(limit.elapsed(), 3)
+        ending["compiled"] = limit.compiled()
+        return ending
+
+    def await_ending(self, child: Child, name: str, limit: Limit, transcript: Transcript) -> Json:
+        announced = False
+        while True:
+            events, output = child.read(seconds=0.2)
+            transcript.add(output)
+            for event in events:
+                if event.pop("event") == "end":
+                    return event
+                send(sys.stdout, "loaded", process=name, **event)
+            if not events and child.is_gone():
+                return child.obituary()
+            if limit.is_compiling() and not announced:
+                announced = True
+                send(sys.stdout, "compiling")
+            overrun = limit.overrun()
+            if overrun:
+                return overrun
+            self.heartbeat()
+
+    def heartbeat(self) -> None:
+        if time.monotonic() - self.last_heartbeat > HEARTBEAT_SECONDS:
+            self.last_heartbeat = time.monotonic()
+            send(sys.stdout, "alive")
+
+    def stop_child(self) -> None:
+        if self.child is not None:
+            self.child.kill()
+            self.child = None

@@ -1,0 +1,44 @@
+"""Carries out the steps that the supervisor sends, one at a time, in one process."""
+
+import faulthandler
+import importlib
+import json
+import os
+import resource
+import sys
+import traceback
+
+from matrix_probes.bench import Bench
+from matrix_probes.protocol import Json, NotOk, send
+
+
+def work(events_descriptor: int) -> None:
+    faulthandler.enable()
+    # The core of a CUDA process runs to gigabytes, and crashes are expected here.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    os.set_inheritable(events_descriptor, False)
+    events = os.fdopen(events_descriptor, "w")
+    bench = Bench(json.loads(sys.stdin.readline()))
+    for line in iter(sys.stdin.readline, ""):
+        ending = attempt(bench, json.loads(line))
+        # After every step: cuDNN loads its parts late, and the next step may be a crash.
+        libraries = bench.inventory.news()
+        if libraries:
+            send(events, "loaded", libraries=libraries)
+        sys.stdout.flush()
+        sys.stderr.flush()
+        send(events, "end", **ending)
+
+
+def attempt(bench: Bench, step: Json) -> Json:
+    module, function = step["call"].split(":")
+    bench.facts = {}
+    try:
+        probe = getattr(importlib.import_module("matrix_probes." + module), function)
+        outcome, detail = "ok", probe(bench, **step["arguments"])
+    except NotOk as ending:
+        outcome, detail = ending.outcome, str(ending)
+    except Exception as error:  # noqa: BLE001 - whatever the stack raises is the observation
+        traceback.print_exc()
+        outcome, detail = "failed", f"{type(error).__name__}: {str(error).strip()}"
+    return {"outcome": outcome, "detail": detail[:4000], "facts": bench.facts}
