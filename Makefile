@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+
+.PHONY: run test test-slow lint format install clean
+
+run: $(INSTALLED)  ## Run matrix.yaml; pass more as ARGS="--link"
+	$(BIN)/matrix run $(ARGS)
+
+test: $(INSTALLED)  ## All but the slow tier; uses Docker and a GPU where they are
+	$(BIN)/pytest -m "not slow" $(ARGS)
+
+test-slow: $(INSTALLED)  ## PyTorch, TensorFlow and JAX for real: about 20 GB of downloads
+	$(BIN)/pytest -m slow $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format .
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "Python 3.10 or newer is needed: try make PYTHON=python3.12")'
+	@# Debian's Python comes without ensurepip; a pip outside the environment does as well.
+	$(PYTHON) -m venv $(VENV) || { $(PYTHON) -m venv --without-pip $(VENV) && \
+		$(PYTHON) -m pip --python $(BIN)/python install --quiet pip; }
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@
+
+clean:  ## Remove the virtual environment and the results
+	rm -rf $(VENV) matrix-results dist

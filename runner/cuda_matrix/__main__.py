@@ -1,0 +1,3 @@
+from cuda_matrix.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""From a lock, a folder or an existing environment to something that an engine can run."""

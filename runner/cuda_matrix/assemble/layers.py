@@ -1,0 +1,109 @@
+"""Installs a lock as layers. Each is made once, however many cells share it."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cuda_matrix import versions
+from cuda_matrix.assemble import scripts
+from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Layer
+from cuda_matrix.cache import Cache, digest
+from cuda_matrix.errors import trouble
+from cuda_matrix.progress import Progress, Task
+from cuda_matrix.resolve.lock import LAYERS, CondaPackage, Lock, Wheel, identity
+from cuda_matrix.resolve.sources import Sources
+
+# Part of every layer's key. Raise it when the same packages would give other files.
+LAYOUT = 1
+
+
+@dataclass(frozen=True)
+class Installer:
+    sources: Sources
+    cache: Cache
+    progress: Progress
+
+    def layers(self, lock: Lock, framework: str) -> list[Layer]:
+        titles = {
+            "python": f"Python {lock.python}",
+            "cuda": f"CUDA {lock.cuda}",
+            "cuda-extra": f"more of CUDA {lock.cuda}",
+            "cudnn": f"cuDNN {lock.cudnn}",
+            "framework": f"{framework} {lock.version}" if lock.version else "NumPy",
+            "packages": "your packages",
+        }
+        layers: list[Layer] = []
+        for name in LAYERS:
+            conda = [package for package in lock.conda if package.layer == name]
+            wheels = [wheel for wheel in lock.wheels if wheel.layer == name]
+            if conda or wheels:
+                python = layers[0].path / "bin/python" if layers else None
+                path = self._layer(titles[name], lock, conda, wheels, python)
+                layers.append(Layer(titles[name], path))
+        return layers
+
+    def _layer(
+        self,
+        title: str,
+        lock: Lock,
+        conda: Sequence[CondaPackage],
+        wheels: Sequence[Wheel],
+        python: Path | None,
+    ) -> Path:
+        packages: list[CondaPackage | Wheel] = [*conda, *wheels]
+
+        def fill(draft: Path) -> None:
+            total = sum(package.size or 0 for package in packages)
+            with self.progress.task(f"Fetching {title}", total or None, "MB") as task:
+                if conda:
+                    self.sources.conda.install(conda, draft, CONTAINER_PREFIX, task.advance)
+                    # It records URLs, which may hold credentials.
+                    shutil.rmtree(draft / "conda-meta")
+                if wheels and python:
+                    self._install_wheels(wheels, python, draft, lock, task)
+                task.status("compiling bytecode")
+                _finish(draft, python or draft / "bin/python", lock.python)
+
+        abi = versions.minor(lock.python) if wheels else None
+        return self.cache.entry("layers", digest(LAYOUT, abi, list(map(identity, packages))), fill)
+
+    def _install_wheels(
+        self, wheels: Sequence[Wheel], python: Path, draft: Path, lock: Lock, task: Task
+    ) -> None:
+        sizes = {wheel.name: wheel.size or 0 for wheel in wheels}
+        self.sources.uv.install(
+            wheels, python, draft, lock.torch_index, lambda name: task.advance(sizes.pop(name, 0))
+        )
+        task.advance(sum(sizes.values()))
+
+
+def _finish(layer: Path, python: Path, version: str) -> None:
+    """Removes every trace of where and when the layer was made, and compiles its bytecode."""
+    (layer / ".lock").unlink(missing_ok=True)
+    for script in layer.glob("bin/*"):
+        if not script.is_symlink():
+            scripts.relocate(script, script)
+    library = f"lib/python{versions.minor(version)}"
+    for record in layer.glob(f"{library}/site-packages/*.dist-info/RECORD"):
+        text = re.sub(r"(?m)^((?:\.\./)+bin/[^,]*),.*$", r"\1,,", record.read_text("utf-8"))
+        record.unlink()
+        record.write_text(text, "utf-8")
+    # Bytecode that is checked by time stamp would be stale in an image; 3.6 has no other kind.
+    if (layer / library).is_dir() and version in versions.Span("3.7"):
+        _compile(layer, library, python)
+
+
+def _compile(layer: Path, library: str, python: Path) -> None:
+    command = [str(python), "-B", "-m", "compileall", "-qq", "-f", "-j0"]
+    command += ["--invalidation-mode=unchecked-hash", "-x", r"/(tests?|idle_test)/"]
+    command += ["-d", f"{CONTAINER_PREFIX}/{library}", library]
+    variables = {"PYTHONHASHSEED": "0", "PATH": os.defpath, "PYTHONNOUSERSITE": "1"}
+    done = subprocess.run(command, cwd=layer, env=variables, capture_output=True, text=True)
+    # Status 1 only says that some file is not valid for this Python, as templates often are not.
+    if done.returncode not in (0, 1):
+        advice = "The cell's Python must run on this machine: it needs glibc 2.28 or newer."
+        raise trouble("unknown", "Compiling bytecode failed", done.stderr, advice)

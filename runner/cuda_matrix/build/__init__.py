@@ -1,0 +1,1 @@
+"""What images are made of, as streams of bytes. Sending them to a daemon is the engine's job."""

@@ -1,0 +1,56 @@
+"""The `matrix` command. Each command is a module here, and imports its machinery only to run."""
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cuda_matrix import __version__
+from cuda_matrix.cli import build, lock, plan, run
+from cuda_matrix.errors import ExitCode, Terminated, UsageError, did_you_mean
+
+COMMANDS = {"run": run, "plan": plan, "lock": lock, "build": build}
+DESCRIPTION = "Find out which CUDA, cuDNN and framework combinations work on this GPU and driver."
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    signal.signal(signal.SIGTERM, _terminate)
+    try:
+        options = _parse(sys.argv[1:] if arguments is None else list(arguments))
+        return int(COMMANDS[options.command].execute(options))
+    except UsageError as error:
+        print(f"matrix: {error}", file=sys.stderr)
+        return ExitCode.USAGE
+    except KeyboardInterrupt:
+        print("matrix: interrupted", file=sys.stderr)
+        return ExitCode.INTERRUPTED
+    except Terminated:
+        print("matrix: terminated", file=sys.stderr)
+        return ExitCode.TERMINATED
+    except BrokenPipeError:
+        # As in `matrix plan | head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="matrix", description=DESCRIPTION, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"cuda-matrix {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, module in COMMANDS.items():
+        summary = module.__doc__
+        module.declare(
+            commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        )
+    first = arguments[0] if arguments else "-"
+    if first in ("-c", "--config"):
+        raise UsageError(f"{first} goes after the command, as in: matrix run {first} FILE")
+    if not first.startswith("-") and first not in COMMANDS:
+        raise UsageError(f"there is no command '{first}'. {did_you_mean(first, COMMANDS)}")
+    return parser.parse_args(arguments)
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise Terminated

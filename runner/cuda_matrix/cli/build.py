@@ -1,0 +1,50 @@
+"""build every cell's image, without probing it"""
+
+import json
+from argparse import ArgumentParser, Namespace
+
+from cuda_matrix.cli import options as shared
+from cuda_matrix.errors import ExitCode, Setback
+
+
+def declare(parser: ArgumentParser) -> None:
+    shared.configuration(parser)
+    shared.only(parser)
+    shared.engine(parser)
+    shared.json(parser)
+
+
+def execute(options: Namespace) -> ExitCode:
+    from tabulate import tabulate
+
+    from cuda_matrix.cli.context import Context
+    from cuda_matrix.resolve.locking import Mode
+
+    context = Context(options)
+    cells = context.cells(options.only)
+    pipeline = context.pipeline
+    answers = context.locker.answer(cells, Mode.FROZEN if options.locked else Mode.ADD)
+
+    entries: list[dict[str, str | None]] = []
+    incomplete = False
+    for number, cell in enumerate(cells, start=1):
+        context.progress.say(f"[{number}/{len(cells)}] {cell.id}", style="bold")
+        ready = pipeline.prepare(cell, answers[cell.id])
+        if isinstance(ready, Setback):
+            entry = {"status": ready.verdict, "reason": ready.reason, "advice": ready.advice}
+            entries.append({"id": cell.id, "image": None, **entry})
+            incomplete |= ready.verdict != "unavailable" or cell.included
+        else:
+            sandbox = ready.sandbox
+            where = {"image": sandbox.image, "prefix": sandbox.site.prefix}
+            entries.append({"id": cell.id, "status": "built", **where})
+
+    if options.json:
+        print(json.dumps({"cells": entries}, indent=2))
+    else:
+        rows = [[e["id"], e["image"] or e.get("prefix") or e["status"]] for e in entries]
+        print(tabulate(rows, ["id", "built as"], disable_numparse=True))
+        for stopped in (entry for entry in entries if "reason" in entry):
+            print(f"{stopped['id']}: {stopped['reason']} {stopped['advice']}")
+    nothing = all(entry["status"] != "built" for entry in entries)
+    return ExitCode.INCOMPLETE if incomplete or nothing else ExitCode.OK

@@ -1,0 +1,75 @@
+"""What the commands work with, each part made when it is first needed."""
+
+from argparse import Namespace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cuda_matrix.cache import Cache
+from cuda_matrix.config.load import load
+from cuda_matrix.config.model import Cell
+from cuda_matrix.errors import UsageError, did_you_mean
+
+if TYPE_CHECKING:
+    from cuda_matrix.host import Host
+    from cuda_matrix.pipeline import Pipeline
+    from cuda_matrix.progress import Progress
+    from cuda_matrix.resolve.locking import Locker
+    from cuda_matrix.resolve.sources import Sources
+
+MOST_IDS_LISTED = 10
+
+
+class Context:
+    def __init__(self, options: Namespace) -> None:
+        self._options = options
+        self.config = load(options.config)
+        self.cache = Cache.default()
+        for warning in self.config.warnings:
+            self.progress.say(f"warning: {warning}", style="yellow")
+
+    def cells(self, globs: list[str]) -> list[Cell]:
+        ids = [cell.id for cell in self.config.cells]
+        for glob in globs:
+            if not any(fnmatchcase(name, glob) for name in ids):
+                hint = did_you_mean(glob, ids)
+                if hint.startswith("Choose") and len(ids) > MOST_IDS_LISTED:
+                    hint = "`matrix plan` lists the ids."
+                raise UsageError(f"'{glob}' matches no cell of {self.config.path}. {hint}")
+        cells = self.config.cells
+        return [c for c in cells if not globs or any(fnmatchcase(c.id, glob) for glob in globs)]
+
+    @cached_property
+    def progress(self) -> "Progress":
+        from cuda_matrix.progress import Progress
+
+        return Progress()
+
+    @cached_property
+    def host(self) -> "Host":
+        from cuda_matrix import host
+
+        return host.select(host.survey(), getattr(self._options, "gpus", ["all"]))
+
+    @cached_property
+    def sources(self) -> "Sources":
+        from cuda_matrix.resolve.sources import Sources
+
+        return Sources(self.config, self.cache)
+
+    @cached_property
+    def locker(self) -> "Locker":
+        from cuda_matrix.resolve.locking import Locker
+
+        return Locker(self.config, self.sources, self.host.cuda, self.progress)
+
+    @cached_property
+    def pipeline(self) -> "Pipeline":
+        from cuda_matrix import engines
+        from cuda_matrix.assemble.layers import Installer
+        from cuda_matrix.pipeline import Pipeline
+
+        config, host, cache, progress = self.config, self.host, self.cache, self.progress
+        options = self._options
+        engine = engines.choose(options.engine, options.link, config, host, cache, progress)
+        return Pipeline(config, host, engine, Installer(self.sources, cache, progress), progress)

@@ -1,0 +1,46 @@
+"""The options that several commands share."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+ENGINES = ("auto", "docker", "local")
+
+
+def configuration(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-c",
+        "--config",
+        metavar="FILE",
+        type=Path,
+        default=Path("matrix.yaml"),
+        help="the configuration (default: %(default)s)",
+    )
+
+
+def json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print only JSON on standard output")
+
+
+def only(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--only",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="only the cells whose id matches; may be repeated",
+    )
+
+
+def engine(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--engine",
+        choices=ENGINES,
+        default="auto",
+        help="auto, the default, takes Docker when a daemon answers, else local",
+    )
+    parser.add_argument(
+        "--link",
+        action="store_true",
+        help="mount each cell's files into a thin image: faster, and far less disk",
+    )
+    parser.add_argument("--locked", action="store_true", help="refuse to change matrix.lock")

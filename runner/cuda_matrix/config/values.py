@@ -1,0 +1,137 @@
+"""Single values, as people type them."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import TypeVar
+
+import yaml
+
+from cuda_matrix import versions
+from cuda_matrix.config.document import Node
+from cuda_matrix.config.model import Place, Source
+from cuda_matrix.errors import did_you_mean
+from cuda_matrix.knowledge import frameworks
+from cuda_matrix.versions import AUTO
+
+T = TypeVar("T")
+
+OLDEST_PYTHON = "3.6"
+EXAMPLES = {"cuda": "12.4", "cudnn": "9.1", "python": "3.12"}
+# What may stand before the number, and the majors that exist or soon might.
+PREFIXES = {"cuda": "cuda|cu", "cudnn": "cudnn", "python": "python|py|cp"}
+MAJORS = {"cuda": range(5, 50), "cudnn": range(2, 50), "python": range(2, 10)}
+
+
+def several(node: Node, parse: Callable[[Node], T]) -> tuple[T, ...]:
+    """A list, a single value, or several values in one string, without repeats."""
+    return tuple(dict.fromkeys(parse(part) for item in node.items() for part in _split(item)))
+
+
+def _split(node: Node) -> list[Node]:
+    raw = node.raw
+    if not isinstance(raw, yaml.ScalarNode) or "," not in raw.value:
+        return [node]
+    if re.fullmatch(r"\d+,\d+", raw.value):
+        raise node.error(
+            f"'{raw.value}' could be one version or two. "
+            f"Write {raw.value.replace(',', '.')}, or the list [{raw.value.replace(',', ', ')}]."
+        )
+    words = filter(str.strip, raw.value.split(","))
+    return [Node(node.file, yaml.ScalarNode(raw.tag, word, raw.start_mark)) for word in words]
+
+
+def version(node: Node, axis: str) -> str:
+    typed = node.text(axis)
+    if typed.lower() == AUTO:
+        return AUTO
+    pattern = rf"({PREFIXES[axis]})?[ -]?(?:v|==?)? ?(\d{{1,6}}(?:\.\d{{1,6}}){{0,3}})(?:\.[*x])?"
+    match = re.fullmatch(pattern, typed.lower(), re.ASCII)
+    if not match:
+        raise node.error(
+            f"'{typed}' is not a {axis} version. Write one such as {EXAMPLES[axis]}, or auto."
+        )
+    prefix, number = match.groups()
+    if "." not in number and prefix == "cu" and int(number) >= 75:
+        number = f"{number[:-1]}.{number[-1]}"
+    elif "." not in number and axis == "python" and prefix and len(number) > 1:
+        number = f"{number[0]}.{number[1:]}"
+    if versions.major(number) not in MAJORS[axis]:
+        raise node.error(f"there is no {axis} {number}. Write one such as {EXAMPLES[axis]}.")
+    if axis == "python" and number not in versions.Span(OLDEST_PYTHON):
+        raise node.error(f"the probes need Python {OLDEST_PYTHON} or newer, not {number}.")
+    return versions.cut(number, 4)
+
+
+def source(node: Node, axis: str) -> Source:
+    if node.is_mapping:
+        return place(node.fields(axis, ["path"], required=["path"])["path"], f"{axis}'s path")
+    if node.text(axis).startswith(("/", "./", "../", "~")):
+        raise node.error(f"write a folder as {axis}: {{path: {node.text(axis)}}}.")
+    return version(node, axis)
+
+
+def place(node: Node, what: str) -> Place:
+    """Whether it exists is asked later: a file may list cells for other machines too."""
+    text = os.path.normpath(node.text(what))
+    return Place(text, Path(os.path.abspath(node.file.parent / os.path.expanduser(text))))
+
+
+def framework(node: Node) -> tuple[str, str]:
+    """The name and the version in `torch==2.6`, `torch 2.6`, `PyTorch` and the like."""
+    typed = node.text("framework")
+    match = re.fullmatch(r"([a-z][a-z_-]*?)(?:[ =@-]*v?(\d.*)|\s*([<>~!\[].*))?", typed.lower())
+    name, number, other = match.groups() if match else (typed, None, None)
+    names = frameworks.by_any_name()
+    if name not in names:
+        raise node.error(f"unknown framework '{typed}'. {did_you_mean(name, frameworks.known())}")
+    name = names[name]
+    number = number and re.sub(r"\.[*x]$", "", number)
+    pattern = r"\d{1,6}(\.\d{1,6}){0,3}((a|b|rc|\.post)\d+)?"
+    if other or (number and not re.fullmatch(pattern, number, re.ASCII)):
+        raise node.error(
+            f"'{typed}' does not name one version. Write {name}==VERSION, once for each version "
+            "to test; the `cuda` key chooses the build."
+        )
+    if number and frameworks.get(name).native_only:
+        raise node.error(f"{name} takes its version from CUDA. Write {name}, and set `cuda`.")
+    return name, number or AUTO
+
+
+def name(node: Node, what: str) -> str:
+    """A name that is safe in a file name, an image tag and a glob."""
+    text = node.text(what)
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", text):
+        raise node.error(f"{what} '{text}' may hold up to 100 letters, digits, '.', '_' and '-'.")
+    return text
+
+
+def choice(node: Node, what: str, choices: Collection[str]) -> str:
+    text = node.text(what)
+    if text.lower() not in choices:
+        raise node.error(f"{what} cannot be '{text}'. {did_you_mean(text, choices)}")
+    return text.lower()
+
+
+def boolean(node: Node, what: str) -> bool:
+    return choice(node, what, ["true", "false", "yes", "no"]) in ("true", "yes")
+
+
+def seconds(node: Node, what: str) -> float:
+    text = node.text(what)
+    try:
+        number = float(text.removesuffix("s"))
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise node.error(f"{what} must be a number of seconds above 0, not '{text}'.")
+    return number
+
+
+def count(node: Node, what: str) -> int:
+    text = node.text(what)
+    if not re.fullmatch(r"[0-9]{1,10}", text) or not 0 < int(text) < 2**31:
+        raise node.error(f"{what} must be a whole number from 1 to {2**31 - 1}, not '{text}'.")
+    return int(text)

@@ -1,0 +1,66 @@
+# CUDA releases and their libraries. Every value is read as text.
+
+# gpus:   the compute capabilities that the release compiles for (CUDA.jl's compatibility table)
+# driver: the oldest Linux driver that runs it (NVIDIA's release notes; from 11.1 on, under
+#         minor-version compatibility)
+# patch:  the newest update, for image tags
+releases:
+  8.0: {gpus: 2.0..6.2, driver: 367.48}
+  9.0: {gpus: 3.0..7.0, driver: 384.81}
+  9.1: {gpus: 3.0..7.0, driver: 390.46}
+  9.2: {gpus: 3.0..7.2, driver: 396.26}
+  10.0: {gpus: 3.0..7.5, driver: 410.48}
+  10.1: {gpus: 3.0..7.5, driver: 418.39}
+  10.2: {gpus: 3.0..7.5, driver: 440.33}
+  11.0: {gpus: 3.5..8.0, driver: 450.51.05, patch: 3}
+  11.1: {gpus: 3.5..8.6, driver: 450.80.02, patch: 1}
+  11.2: {gpus: 3.5..8.6, driver: 450.80.02, patch: 2}
+  11.3: {gpus: 3.5..8.6, driver: 450.80.02, patch: 1}
+  11.4: {gpus: 3.5..8.7, driver: 450.80.02, patch: 4}
+  11.5: {gpus: 3.5..8.7, driver: 450.80.02, patch: 2}
+  11.6: {gpus: 3.5..8.7, driver: 450.80.02, patch: 2}
+  11.7: {gpus: 3.5..8.7, driver: 450.80.02, patch: 1}
+  11.8: {gpus: 3.5..9.0, driver: 450.80.02, patch: 0}
+  12.0: {gpus: 5.0..9.0, driver: 525.60.13, patch: 1}
+  12.1: {gpus: 5.0..9.0, driver: 525.60.13, patch: 1}
+  12.2: {gpus: 5.0..9.0, driver: 525.60.13, patch: 2}
+  12.3: {gpus: 5.0..9.0, driver: 525.60.13, patch: 2}
+  12.4: {gpus: 5.0..9.0, driver: 525.60.13, patch: 1}
+  12.5: {gpus: 5.0..9.0, driver: 525.60.13, patch: 1}
+  12.6: {gpus: 5.0..9.0, driver: 525.60.13, patch: 3}
+  12.8: {gpus: 5.0..12.0, driver: 525.60.13, patch: 2}
+  12.9: {gpus: 5.0..12.1, driver: 525.60.13, patch: 2}
+  13.0: {gpus: 7.5..12.1, driver: 580, patch: 3}
+  13.1: {gpus: 7.5..12.1, driver: 580, patch: 2}
+  13.2: {gpus: 7.5..12.1, driver: 580, patch: 2}
+  13.3: {gpus: 7.5..12.1, driver: 580, patch: 1}
+  13.4: {gpus: 7.5..12.1, driver: 580, patch: 3}
+  13.5: {driver: 580, patch: 1}
+
+# From this release on NVIDIA publishes the whole toolkit as wheels; older ones come from conda.
+wheels_since: 11.8
+
+# A family is replaced whole or not at all.
+# files:   a pattern for what stands between `lib` and `.so`
+# wheel:   the wheel's name, less any `-cu12`
+# runtime: NVIDIA's runtime images hold it
+families:
+  cudart: {files: cudart, wheel: nvidia-cuda-runtime, runtime: true}
+  cublas: {files: cublas|cublasLt|nvblas, wheel: nvidia-cublas, runtime: true}
+  nvrtc: {files: "nvrtc(?:-builtins)?(?:\\.alt)?", wheel: nvidia-cuda-nvrtc, runtime: true}
+  cufft: {files: "cufftw?", wheel: nvidia-cufft, runtime: true}
+  curand: {files: curand, wheel: nvidia-curand, runtime: true}
+  cusolver: {files: cusolver|cusolverMg, wheel: nvidia-cusolver, runtime: true}
+  cusparse: {files: cusparse, wheel: nvidia-cusparse, runtime: true}
+  nvjitlink: {files: nvJitLink, wheel: nvidia-nvjitlink, runtime: true}
+  nvtx: {files: nvToolsExt, wheel: nvidia-nvtx}
+  cufile: {files: cufile|cufile_rdma, wheel: nvidia-cufile}
+  cupti: {files: cupti, wheel: nvidia-cuda-cupti}
+  nvvm: {files: nvvm, wheel: nvidia-nvvm}
+  cudnn: {files: "cudnn(?:_\\w+)?", wheel: nvidia-cudnn}
+
+# Recorded when loaded, but versioned apart from the toolkit and never replaced.
+other_libraries: cuda|nccl|cusparseLt|nvshmem_host
+
+# The lowest compute capability that has each type.
+lowest_capability: {float16: 5.0, bfloat16: 8.0}

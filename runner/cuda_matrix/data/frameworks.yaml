@@ -1,0 +1,129 @@
+# The frameworks and their builds. Every value is read as text; `a..b` is an inclusive range.
+# A framework also needs a probe, probes/matrix_probes/frameworks/NAME.py.
+#
+# builds, in order of preference:
+#   package     the distribution to install; `extra` is its extra that brings CUDA
+#   binary      the distribution that holds the GPU code, if that is another
+#   versions    the releases that have this build
+#   cuda        the CUDA versions that it can be given
+#   libraries   the families that it needs but does not depend on
+#   built_in    CUDA is inside the wheel, so it cannot be given another
+#   index       the folder on PyTorch's own index
+# follows_driver  it asks for no CUDA itself, so `auto` is the newest that the driver supports
+# tested          the vendor's tested CUDA and cuDNN
+# drop            dependencies that the probes do not need and that an index may lack
+# folders         its folders in site-packages that hold, or find, native libraries
+# bundled         where a build with CUDA built in keeps it
+# variables       set for its probes: no preallocation and no TF32
+
+cublas:
+  title: cuBLAS
+  aliases: [none, cuda]
+  follows_driver: true
+  native_only: true
+  builds:
+    # The native probes need only NumPy, so NumPy chooses the Python.
+    - {package: numpy, cuda: 8.0..}
+
+cupy:
+  title: CuPy
+  follows_driver: true
+  folders: [cupy, cupy_backends, cupyx]
+  variables: {CUPY_TF32: 0}
+  builds:
+    - {package: cupy-cuda13x, cuda: 13, libraries: [nvrtc]}
+    - {package: cupy-cuda12x, versions: 13.., cuda: 12, libraries: [nvrtc]}
+    - {package: cupy-cuda11x, versions: 13.., cuda: 11.2..11.8, libraries: [nvrtc]}
+    - package: cupy-cuda12x
+      versions: ..12
+      cuda: 12
+      libraries: &linked [nvrtc, cufft, curand, cusolver, cusparse, nvtx]
+    - {package: cupy-cuda11x, versions: ..12, cuda: 11.2..11.8, libraries: *linked}
+    - {package: cupy-cuda117, versions: ..10, cuda: 11.7}
+    - {package: cupy-cuda116, versions: ..10, cuda: 11.6}
+    - {package: cupy-cuda115, versions: ..10, cuda: 11.5}
+    - {package: cupy-cuda114, versions: ..10, cuda: 11.4}
+    - {package: cupy-cuda113, versions: ..10, cuda: 11.3}
+    - {package: cupy-cuda112, versions: ..10, cuda: 11.2}
+    - {package: cupy-cuda111, versions: ..12, cuda: 11.1}
+    - {package: cupy-cuda110, versions: ..12, cuda: 11.0}
+    - {package: cupy-cuda102, versions: ..12, cuda: 10.2}
+    - {package: cupy-cuda101, versions: ..9, cuda: 10.1}
+    - {package: cupy-cuda100, versions: ..9, cuda: 10.0}
+    - {package: cupy-cuda92, versions: ..9, cuda: 9.2}
+    - {package: cupy-cuda91, versions: ..7, cuda: 9.1}
+    - {package: cupy-cuda90, versions: ..8, cuda: 9.0}
+    - {package: cupy-cuda80, versions: ..7, cuda: 8.0}
+
+torch:
+  title: PyTorch
+  aliases: [pytorch]
+  uses_cudnn: true
+  cpu_path: true
+  folders: [torch]
+  bundled: [torch/lib]
+  variables: {TORCH_ALLOW_TF32_CUBLAS_OVERRIDE: 0}
+  # From PyTorch's RELEASE.md and its page of previous versions.
+  builds:
+    - {package: torch, versions: 2.11.., cuda: 13}
+    - {package: torch, versions: 2.9..2.10, cuda: 13, index: cu130}
+    - {package: torch, versions: 2.12.., cuda: 12, index: cu126}
+    - {package: torch, versions: 2.11, cuda: 12.8..12.9, index: cu128}
+    - {package: torch, versions: 2.11, cuda: 12, index: cu126}
+    - {package: torch, versions: 2.1..2.10, cuda: 12}
+    - {package: torch, versions: 2.2..2.7, cuda: 11, index: cu118}
+    - {package: torch, versions: 2.1, cuda: 11.8, index: cu118, built_in: true}
+    - {package: torch, versions: 1.13..2.0, cuda: 11}
+    - {package: torch, versions: 1.5..1.12, cuda: 10.2, built_in: true}
+    - {package: torch, versions: 1.3..1.4, cuda: 10.1, built_in: true}
+    - {package: torch, versions: 1.2, cuda: 10.0, built_in: true}
+    - {package: torch, versions: 1.0..1.1, cuda: 9.0, built_in: true}
+    - {package: torch, versions: 1.12, cuda: 11.6, index: cu116, built_in: true}
+    - {package: torch, versions: 1.10..1.12, cuda: 11.3, index: cu113, built_in: true}
+    - {package: torch, versions: 1.8..1.10, cuda: 11.1, index: cu111, built_in: true}
+    - {package: torch, versions: 1.7, cuda: 11.0, index: cu110, built_in: true}
+    - {package: torch, versions: 1.5..1.8, cuda: 10.1, index: cu101, built_in: true}
+    - {package: torch, versions: 1.4..1.7, cuda: 9.2, index: cu92, built_in: true}
+
+tensorflow:
+  title: TensorFlow
+  aliases: [tf, tensorflow-gpu]
+  uses_cudnn: true
+  cpu_path: true
+  folders: [tensorflow, tensorflow_core]
+  drop: [tensorrt, tensorrt-bindings, tensorrt-libs]
+  variables: {TF_FORCE_GPU_ALLOW_GROWTH: "true"}
+  builds:
+    - {package: tensorflow, extra: and-cuda, versions: 2.15.., cuda: 12}
+    - package: tensorflow
+      versions: 2.4..2.14
+      cuda: 11
+      libraries: [nvrtc, cufft, curand, cusolver, cusparse, cupti]
+    - {package: tensorflow, versions: 2.1..2.3, cuda: 10}
+    - {package: tensorflow-gpu, versions: 1.13..2.0, cuda: 10}
+    - {package: tensorflow-gpu, versions: 1.5..1.12, cuda: 9}
+    - {package: tensorflow-gpu, versions: 1.0..1.4, cuda: 8}
+  # From the tested build configurations in TensorFlow's documentation.
+  tested:
+    1.0..1.2: {cuda: 8.0, cudnn: 5.1}
+    1.3..1.4: {cuda: 8.0, cudnn: 6}
+    1.5..1.12: {cuda: 9.0, cudnn: 7}
+    1.13..2.0: {cuda: 10.0, cudnn: 7.4}
+    2.1..2.3: {cuda: 10.1, cudnn: 7.6}
+    2.4: {cuda: 11.0, cudnn: 8.0}
+    2.5..2.11: {cuda: 11.2, cudnn: 8.1}
+    2.12..2.13: {cuda: 11.8, cudnn: 8.6}
+    2.14: {cuda: 11.8, cudnn: 8.7}
+    2.15: {cuda: 12.2, cudnn: 8.9}
+    2.16..2.17: {cuda: 12.3, cudnn: 8.9}
+    2.18..2.21: {cuda: 12.5, cudnn: 9.3}
+
+jax:
+  title: JAX
+  uses_cudnn: true
+  cpu_path: true
+  folders: [jaxlib, jax_plugins, jax_cuda12_plugin, jax_cuda13_plugin]
+  variables: {XLA_PYTHON_CLIENT_PREALLOCATE: "false"}
+  builds:
+    - {package: jax, extra: cuda13, binary: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
+    - {package: jax, extra: cuda12, binary: jax-cuda12-plugin, cuda: 12}

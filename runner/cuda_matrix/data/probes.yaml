@@ -1,0 +1,24 @@
+# The work that every cell does. Every value is read as text.
+# A product is m x n x k: an (m, k) matrix times a (k, n) one. cuBLAS is column-major, so a
+# row-major framework calls it with m and n swapped, and every product runs in both orders.
+# A batch goes through both of cuBLAS's batched entry points.
+
+products:
+  # Shapes that users have reported. One faulty library errs on some, is silently wrong on others
+  # and right on the rest, so no single shape is a test.
+  - {m: 64, n: 128, k: 522, dtypes: [float32, float64, float16]}
+  - {m: 1, n: 64, k: 4, dtypes: [float32, float64, float16]}
+  - {m: 77439, n: 2, k: 3, dtypes: [float32, float64, float16]}
+  - {m: 4096, n: 4096, k: 3, batch: 8, dtypes: [float32]}
+  # Large enough for the tiled and tensor-core kernels.
+  - {m: 1024, n: 1024, k: 1024, dtypes: [float32, float16, bfloat16]}
+  - {m: 64, n: 128, k: 522, batch: 8, dtypes: [float32]}
+
+convolutions:
+  - {batch: 2, inputs: 16, outputs: 32, size: 32, dtype: float32}
+
+# The product that goes from one GPU to another and back.
+across: {m: 1024, n: 1024, k: 64, dtypes: [float32]}
+
+# On the CPU, after a failure or when there is no GPU.
+control: {m: 64, n: 128, k: 522, dtypes: [float32]}

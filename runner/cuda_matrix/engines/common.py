@@ -1,0 +1,85 @@
+"""What every engine does alike: a cell's variables, its private folders, and reading its output."""
+
+import getpass
+import os
+import queue
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+
+from cuda_matrix import versions
+from cuda_matrix.assemble.environment import Environment
+from cuda_matrix.cache import digest
+from cuda_matrix.engines.protocol import Launch, Site
+from cuda_matrix.errors import Trouble
+
+# All that a cell inherits from the caller. These tune for the CPU, and choose no library.
+INHERITED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
+# The probes' supervisor speaks every few seconds, whatever its workers do.
+SILENCE_SECONDS = 180
+LONGEST_LINE = 1 << 24
+
+
+def variables(
+    environment: Environment, site: Site, launch: Launch, of_image: Mapping[str, str]
+) -> dict[str, str]:
+    return {
+        "LANG": "C.UTF-8",
+        **{name: os.environ[name] for name in INHERITED if name in os.environ},
+        **environment.variables(site.prefix, of_image),
+        "USER": _user(),
+        "HOME": site.home,
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "PYTHONUNBUFFERED": "1",
+        "CUDA_CACHE_PATH": site.jit_cache,
+        # The driver's maximum. What does not fit is compiled again on every run.
+        "CUDA_CACHE_MAXSIZE": str(4 << 30),
+        # By UUID, since indexes differ between the host, a container and the driver's orders.
+        "CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in launch.gpus),
+        **launch.variables,
+    }
+
+
+def private_folders(environment: Environment) -> dict[str, str]:
+    """Names for the lasting folders. The driver keys compiled PTX by content, so cells share it."""
+    cuda = environment.label.cuda
+    return {
+        "home": environment.fingerprint,
+        "jit": f"cuda{versions.minor(cuda)}" if cuda else digest(environment.fingerprint),
+    }
+
+
+def lines(chunks: Iterable[bytes]) -> Iterator[str]:
+    """A blocking stream as lines. Raises Trouble if it falls silent, so that no run can hang."""
+    arrived: queue.Queue[bytes | Exception | None] = queue.Queue()
+
+    def pump() -> None:
+        try:
+            for chunk in chunks:
+                arrived.put(chunk)
+            arrived.put(None)
+        except Exception as error:  # noqa: BLE001 - raised again in the reading thread
+            arrived.put(error)
+
+    threading.Thread(target=pump, daemon=True).start()
+    pending = b""
+    while True:
+        try:
+            chunk = arrived.get(timeout=SILENCE_SECONDS)
+        except queue.Empty:
+            reason = f"The cell gave no sign of life for {SILENCE_SECONDS} s."
+            raise Trouble("engine", reason, "Check the machine's load, and run again.") from None
+        if isinstance(chunk, Exception):
+            raise chunk
+        *whole, pending = (pending[-LONGEST_LINE:] + (b"\n" if chunk is None else chunk)).split(
+            b"\n"
+        )
+        yield from (line.decode(errors="replace") for line in whole if line)
+        if chunk is None:
+            return
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a uid with no name, as in many CI containers
+        return "matrix"

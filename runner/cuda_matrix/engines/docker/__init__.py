@@ -1,0 +1,1 @@
+"""Runs each cell in a container, through the Docker SDK."""

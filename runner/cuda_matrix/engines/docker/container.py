@@ -1,0 +1,131 @@
+"""A cell's container: no network, no capabilities, a read-only root, and the calling user."""
+
+import contextlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from docker.errors import APIError
+from docker.types import LogConfig, Mount
+
+from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment
+from cuda_matrix.engines import common
+from cuda_matrix.engines.docker.daemon import OURS, Daemon, asking, explanation
+from cuda_matrix.engines.docker.gpu import NO_GPU, Passthrough
+from cuda_matrix.engines.docker.images import Image
+from cuda_matrix.engines.protocol import Launch, Site
+from cuda_matrix.errors import Refused, Trouble, trouble
+from cuda_matrix.host import Gpu
+from cuda_matrix.resolve.lock import Note
+
+SITE = Site(
+    prefix=CONTAINER_PREFIX,
+    probes="/matrix/probes",
+    home="/matrix/home",
+    jit_cache="/matrix/jit",
+    project="/matrix/project",
+)
+NO_SUCH_PROGRAM = re.compile(r"executable file not found|exec: .*(no such file|permission denied)")
+
+
+@dataclass(frozen=True)
+class Container:
+    daemon: Daemon
+    environment: Environment
+    source: Image
+    mounts: list[Mount]
+    # None if the project is in the image.
+    project: Mount | None
+    scratch: str
+    # None keeps the image's own.
+    user: str | None
+    passthroughs: Callable[[Sequence[Gpu]], list[Passthrough]]
+    name: str
+    notes: tuple[Note, ...]
+    site: Site = SITE
+
+    @property
+    def image(self) -> str:
+        return self.name
+
+    @contextlib.contextmanager
+    def run(self, launch: Launch) -> Iterator[Iterator[str]]:
+        with asking("Running the container"), contextlib.ExitStack() as cleanup:
+            refusals = []
+            for way in self.passthroughs(launch.gpus) if launch.gpus else [NO_GPU]:
+                try:
+                    output = self._start(launch, way, cleanup)
+                    break
+                except APIError as error:
+                    _raise_unless_passthrough(error, way)
+                    refusals.append(f"{way.name}: {explanation(error)}")
+            else:
+                raise trouble(
+                    "gpu-not-visible",
+                    "The GPU could not be passed into the container",
+                    "; ".join(refusals),
+                    "Install the NVIDIA container toolkit, or use --engine local.",
+                )
+            yield common.lines(output)
+
+    def _start(self, launch: Launch, way: Passthrough, cleanup: contextlib.ExitStack) -> Any:
+        api = self.daemon.api
+        container = self.create(launch, way)
+        cleanup.callback(self.daemon.remove, container)
+        output = api.attach(container, stream=True)
+        api.start(container)
+        return output
+
+    def create(self, launch: Launch, way: Passthrough, **options: Any) -> Any:
+        api = self.daemon.api
+        variables = common.variables(self.environment, SITE, launch, self.source.variables)
+        if way.library_folder:
+            search = [variables.get("LD_LIBRARY_PATH"), way.library_folder]
+            variables["LD_LIBRARY_PATH"] = ":".join(filter(None, search))
+        project = [self.project] if launch.with_project and self.project else []
+        mounts = {mount["Target"]: mount for mount in [*self.mounts, *project, *way.mounts]}
+        return api.create_container(
+            self.source.id,
+            entrypoint=list(launch.command[:1]),
+            command=list(launch.command[1:]),
+            environment=variables | way.variables | {"TMPDIR": self.scratch},
+            user=self.user,
+            working_dir=SITE.project if launch.with_project else SITE.home,
+            labels=OURS,
+            healthcheck={"test": ["NONE"]},
+            use_config_proxy=False,
+            host_config=api.create_host_config(
+                network_mode="none",
+                cap_drop=["ALL"],
+                # Labelling would keep the container from our mounts under SELinux.
+                security_opt=["no-new-privileges", "label=disable"],
+                read_only=True,
+                # Run-time compilers load what they write there.
+                tmpfs={self.scratch: "rw,exec,mode=1777"},
+                shm_size="1g",
+                mounts=list(mounts.values()),
+                device_requests=way.requests,
+                devices=way.devices,
+                group_add=way.groups,
+                log_config=LogConfig(type="none"),
+            ),
+            **options,
+        )
+
+
+def _raise_unless_passthrough(error: APIError, way: Passthrough) -> None:
+    """Returns if another way of passing the GPU is worth a try."""
+    message = explanation(error)
+    if match := re.search(r"unsatisfied condition: (cuda>=[\d.]*\d)", message):
+        raise Refused(
+            "driver-too-old",
+            f"The container toolkit refuses this image on this driver: it requires {match[1]}.",
+            "Upgrade the driver, or use an image for an older CUDA.",
+        ) from error
+    if NO_SUCH_PROGRAM.search(message):
+        raise Trouble(
+            "python-abi", f"The cell's program cannot start: {message}", "Check the base."
+        )
+    if way is NO_GPU:
+        raise error

@@ -1,0 +1,171 @@
+"""Makes an environment into an image, and decides what its container mounts."""
+
+import os
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from docker.types import Mount
+
+from cuda_matrix import assets, templates
+from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment, Layer
+from cuda_matrix.assemble.links import prefix_of
+from cuda_matrix.assemble.packaged import template_variables
+from cuda_matrix.build import system
+from cuda_matrix.build.archive import Archive, Member, tree
+from cuda_matrix.cache import Cache, digest
+from cuda_matrix.config.model import Config
+from cuda_matrix.engines import common
+from cuda_matrix.engines.docker import gpu
+from cuda_matrix.engines.docker.container import SITE, Container
+from cuda_matrix.engines.docker.daemon import OURS, Daemon, asking
+from cuda_matrix.engines.docker.images import DEFAULT_BASE, Image, Images
+from cuda_matrix.errors import Trouble
+from cuda_matrix.host import Gpu, Host
+from cuda_matrix.progress import Progress
+from cuda_matrix.resolve.lock import Note
+
+HOST_BASE = Note(
+    "host-base", f"{DEFAULT_BASE} could not be pulled; the base is made from host files"
+)
+NOT_COPIED = (".git", ".venv", "__pycache__", "matrix-results")
+
+
+class DockerEngine:
+    name = "docker"
+
+    def __init__(
+        self,
+        daemon: Daemon,
+        link: bool,
+        config: Config,
+        host: Host,
+        cache: Cache,
+        progress: Progress,
+    ) -> None:
+        self._daemon, self._link = daemon, link
+        self._config, self._host, self._cache = config, host, cache
+        self._images = Images(daemon, progress)
+
+    def prepare(self, environment: Environment) -> Container:
+        with asking("Making the image"):
+            image, notes = self._base(environment)
+            base = image
+            shared = self._daemon.sees_our_paths(image.id)
+            mounts = self._private_folders(environment, shared)
+            if shared and (self._link or environment.host_files):
+                mounts += self._linked(environment)
+            else:
+                image = self._with_layers(image, environment)
+            image = self._with_probes(image)
+            if not (environment.as_is or environment.host_files):
+                image = self._with_dockerfile(image, environment)
+            named = base if environment.as_is else image
+            if not shared and any(cell.checks for cell in self._config.cells):
+                image = self._with_project(image)
+        copied = environment.host_files.paths if environment.host_files and not shared else ()
+        return Container(
+            daemon=self._daemon,
+            environment=environment,
+            source=image,
+            mounts=mounts,
+            project=_bind(self._config.folder, SITE.project) if shared else None,
+            # A file system on /tmp would hide an environment that was copied there.
+            scratch="/var/tmp" if any(path.is_relative_to("/tmp") for path in copied) else "/tmp",
+            user=None if environment.as_is else self._user(),
+            passthroughs=partial(self._passthroughs, environment, shared),
+            name=named.tag,
+            notes=notes,
+        )
+
+    def _base(self, environment: Environment) -> tuple[Image, tuple[Note, ...]]:
+        if environment.bases:
+            return self._images.fetch(environment.bases), ()
+        # What was installed on this machine needs this machine's C library.
+        if environment.host_files:
+            return self._images.host_base, ()
+        if self._images.default_base:
+            return self._images.default_base, ()
+        return self._images.host_base, (HOST_BASE,)
+
+    def _with_layers(self, image: Image, environment: Environment) -> Image:
+        if environment.host_files:
+            files = system.copy_of(environment.host_files)
+            image = self._images.add(image, "the environment", files.stamp(), lambda: files)
+        for layer in environment.layers:
+            image = self._images.add(image, layer.title, layer.path.name, partial(_files, layer))
+        return image
+
+    def _with_probes(self, image: Image) -> Image:
+        files = Archive(
+            [
+                *tree(assets.PROBES, SITE.probes, skip=["__pycache__"]),
+                # A new volume takes its permissions from here.
+                *(Member(folder, mode=0o1777) for folder in (SITE.home, SITE.jit_cache)),
+            ]
+        )
+        return self._images.add(image, "the probes", files.content_key(), lambda: files)
+
+    def _with_dockerfile(self, parent: Image, environment: Environment) -> Image:
+        label = environment.label
+        text = self._config.template or (assets.IMAGES / "cell.Dockerfile.j2").read_text("utf-8")
+        variables = template_variables(label) | {
+            "parent": parent.tag,
+            "variables": environment.variables(CONTAINER_PREFIX, _search_paths(parent)),
+        }
+        try:
+            dockerfile = templates.render(text, variables)
+        except templates.TemplateError as error:
+            reason = f"Line {error.line} of the template fails for this cell: {error}"
+            raise Trouble("engine", reason, "Correct the template.") from error
+        words = [label.framework, label.version, f"cuda{label.cuda}"]
+        name = re.sub(r"[^\w.-]", "-", "-".join(filter(None, words)))
+        return self._images.build(f"cuda-matrix:{name}", dockerfile, self._config.template_folder)
+
+    def _with_project(self, image: Image) -> Image:
+        files = Archive(tree(self._config.folder.resolve(), SITE.project, skip=NOT_COPIED))
+        return self._images.add(image, "your project", files.stamp(), lambda: files)
+
+    def _linked(self, environment: Environment) -> list[Mount]:
+        files = environment.host_files
+        mounts = [_bind(path, str(path)) for path in system.mounts(files)] if files else []
+        return [*mounts, _bind(prefix_of(environment.layers, self._cache), CONTAINER_PREFIX)]
+
+    def _private_folders(self, environment: Environment, shared: bool) -> list[Mount]:
+        """Volumes if the daemon cannot see the cache, or if another user would write to it."""
+        mounts = []
+        names = common.private_folders(environment)
+        for kind, target in (("home", SITE.home), ("jit", SITE.jit_cache)):
+            if shared and not environment.as_is:
+                mounts.append(_bind(self._cache.folder(kind, names[kind]), target, read_only=False))
+            else:
+                owner = environment.bases if environment.as_is else self._user()
+                volume = f"cuda-matrix-{kind}-{digest(names[kind], owner, self._cache.root)}"
+                mounts.append(Mount(target, volume, type="volume", labels=OURS))
+        return mounts
+
+    def _passthroughs(
+        self, environment: Environment, shared: bool, gpus: Sequence[Gpu]
+    ) -> list[gpu.Passthrough]:
+        # Podman accepts the toolkit's request and attaches nothing.
+        managed = [*([] if self._daemon.is_podman else [gpu.toolkit(gpus)]), gpu.cdi()]
+        by_hand = [gpu.device_nodes(self._host)] if shared else []
+        # The toolkit writes into /usr and /etc, which an `env:` has mounted read-only.
+        return [*by_hand, *managed] if environment.host_files else [*managed, *by_hand]
+
+    def _user(self) -> str:
+        # Under a rootless daemon the container's root is the calling user.
+        return "0:0" if self._daemon.is_rootless else f"{os.getuid()}:{os.getgid()}"
+
+
+def _files(layer: Layer) -> Archive:
+    return Archive(tree(layer.path, CONTAINER_PREFIX))
+
+
+def _bind(source: Path, target: str, read_only: bool = True) -> Mount:
+    return Mount(target, str(source), type="bind", read_only=read_only)
+
+
+def _search_paths(image: Image) -> dict[str, str]:
+    return {name: v for name, v in image.variables.items() if name in ("PATH", "LD_LIBRARY_PATH")}

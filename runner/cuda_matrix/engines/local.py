@@ -1,0 +1,94 @@
+"""Runs a cell as a plain process, from its prefix in the cache."""
+
+import contextlib
+import os
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cuda_matrix import assets
+from cuda_matrix.assemble.environment import Environment
+from cuda_matrix.assemble.links import prefix_of
+from cuda_matrix.cache import Cache, digest
+from cuda_matrix.config.model import Config
+from cuda_matrix.engines import common
+from cuda_matrix.engines.protocol import Launch, Site
+from cuda_matrix.errors import Trouble
+from cuda_matrix.host import Host
+from cuda_matrix.resolve.lock import Note
+
+
+@dataclass(frozen=True)
+class LocalSandbox:
+    environment: Environment
+    site: Site
+    driver_folder: Path | None
+    notes: tuple[Note, ...]
+    image: None = None
+
+    def variables(self, launch: Launch) -> dict[str, str]:
+        variables = common.variables(self.environment, self.site, launch, {})
+        if self.driver_folder and launch.gpus:
+            search = [variables.get("LD_LIBRARY_PATH"), str(self.driver_folder)]
+            variables["LD_LIBRARY_PATH"] = ":".join(filter(None, search))
+        return variables
+
+    @contextlib.contextmanager
+    def run(self, launch: Launch) -> Iterator[Iterator[str]]:
+        with subprocess.Popen(
+            launch.command,
+            env=self.variables(launch),
+            cwd=self.site.home,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        ) as process:
+            assert process.stdout
+            try:
+                yield common.lines(iter(partial(os.read, process.stdout.fileno(), 1 << 16), b""))
+            finally:
+                process.terminate()
+                try:
+                    process.wait(timeout=30)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+
+
+class LocalEngine:
+    name = "local"
+
+    def __init__(self, config: Config, host: Host, cache: Cache) -> None:
+        self._config, self._host, self._cache = config, host, cache
+
+    def prepare(self, environment: Environment) -> LocalSandbox:
+        if environment.bases:
+            raise Trouble(
+                "engine",
+                f"This cell needs the image {environment.bases[0]}, and the engine is local.",
+                "Start Docker, or take the image out of the configuration.",
+            )
+        notes: tuple[Note, ...] = ()
+        if self._config.template and not environment.host_files:
+            notes = (Note("no-template", "the local engine does not apply `template:`"),)
+        private = common.private_folders(environment)
+        site = Site(
+            prefix=str(prefix_of(environment.layers, self._cache)),
+            probes=str(assets.PROBES),
+            home=str(self._cache.folder("home", private["home"])),
+            jit_cache=str(self._cache.folder("jit", private["jit"])),
+            project=str(self._config.folder),
+        )
+        return LocalSandbox(environment, site, self._driver_folder(), notes)
+
+    def _driver_folder(self) -> Path | None:
+        """Links to the driver alone: its own folder may also hold some other CUDA."""
+        files = self._host.driver_files()
+
+        def fill(draft: Path) -> None:
+            for name, path in files.items():
+                (draft / name).symlink_to(path)
+
+        return self._cache.entry("drivers", digest(files), fill) if files else None

@@ -1,0 +1,54 @@
+"""What the rest of the tool asks of an engine."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Protocol
+
+from cuda_matrix.assemble.environment import Environment
+from cuda_matrix.host import Gpu
+from cuda_matrix.resolve.lock import Note
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where things are, as a process in the cell sees them."""
+
+    prefix: str
+    probes: str
+    # Private folders that last from one run to the next.
+    home: str
+    jit_cache: str
+    # The configuration's folder, for the user's checks.
+    project: str
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: Sequence[str]
+    variables: Mapping[str, str]
+    gpus: Sequence[Gpu] = ()
+    with_project: bool = False
+
+
+class Sandbox(Protocol):
+    """A cell that is ready to run."""
+
+    @property
+    def site(self) -> Site: ...
+
+    @property
+    def image(self) -> str | None: ...
+
+    @property
+    def notes(self) -> tuple[Note, ...]: ...
+
+    def run(self, launch: Launch) -> AbstractContextManager[Iterator[str]]:
+        """Starts a process and gives its output by lines. Leaving the context ends it."""
+
+
+class Engine(Protocol):
+    name: str
+
+    def prepare(self, environment: Environment) -> Sandbox:
+        """Raises a Setback if the cell cannot be made ready."""

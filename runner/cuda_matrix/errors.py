@@ -1,0 +1,90 @@
+"""The two ways in which work stops: for the whole command, or for one cell."""
+
+import errno
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    FAILED = 1
+    USAGE = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+    TERMINATED = 143
+
+
+class UsageError(Exception):
+    """Bad usage or input. The message says where, why, and what to do."""
+
+
+class Terminated(BaseException):
+    """SIGTERM, raised so that containers and half-built folders are cleared away."""
+
+
+class Setback(Exception):
+    """One cell cannot go on. The run keeps it as that cell's result and carries on."""
+
+    verdict: str
+
+    def __init__(self, cause: str, reason: str, advice: str) -> None:
+        self.cause, self.reason, self.advice = cause, hide_credentials(reason), advice
+        super().__init__(self.reason)
+
+
+class Unavailable(Setback):
+    """No such combination can be installed."""
+
+    verdict = "unavailable"
+
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__("no-build", reason, advice)
+
+
+class Trouble(Setback):
+    """Something went wrong that is not the stack's fault."""
+
+    verdict = "error"
+
+
+class Refused(Setback):
+    """The stack was turned away before any probe ran."""
+
+    verdict = "fail"
+
+
+def trouble(cause: str, doing: str, message: object, advice: str) -> Trouble:
+    """Trouble from another tool's error. A full disk shows up in any of them."""
+    text = " ".join(str(message).split())
+    if "no space left on device" in text.lower() or "disk quota exceeded" in text.lower():
+        cause, advice = "disk", "Free some disk, move MATRIX_CACHE_DIR, or run with --link."
+    return Trouble(cause, f"{doing}: {shorten(text, 500)}", advice)
+
+
+def from_os_error(error: OSError) -> Trouble:
+    writing = error.errno in (errno.EACCES, errno.EROFS, errno.EPERM, errno.ENOTDIR)
+    return trouble(
+        "disk" if writing else "unknown",
+        "A file operation failed",
+        error,
+        "Check that path. MATRIX_CACHE_DIR names the cache folder, which must be writable.",
+    )
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    known = sorted(choices)
+    close = get_close_matches(word.lower(), known, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(known)}."
+
+
+def hide_credentials(text: str) -> str:
+    """Drops what a URL may carry: `user:password@`, a conda token, a signed query."""
+    text = re.sub(r"(://)[^/\s]+@", r"\1", text)
+    text = re.sub(r"(://[^/\s]+)/t/[^/\s]+", r"\1", text)
+    return re.sub(r"(://[^\s?]+)\?[^\s)`'\"]+", r"\1", text)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

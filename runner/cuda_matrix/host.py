@@ -1,0 +1,93 @@
+"""This machine's driver and GPUs."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cuda_matrix import assets
+from cuda_matrix.errors import UsageError
+
+SURVEY_SECONDS = 120
+# The user-mode driver's files for computing, as the container toolkit lists them.
+DRIVER_FILES = re.compile(
+    r"lib(cuda|cudadebugger|dxcore|nvidia-(ml|cfg|ptxjitcompiler|nvvm\d*|gpucomp|fatbinaryloader"
+    r"|allocator|compiler|tileiras))\.so"
+)
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    capability: str
+    uuid: str
+    index: int
+
+
+@dataclass(frozen=True)
+class Host:
+    gpus: tuple[Gpu, ...] = ()
+    driver: str | None = None
+    # The newest CUDA that the driver supports.
+    cuda: str | None = None
+    library: Path | None = None
+    # Why a driver that is installed does not work.
+    fault: str | None = None
+
+    def driver_files(self) -> dict[str, Path]:
+        """The driver's libraries, by every name that they are loaded under."""
+        folder = self.library.parent.iterdir() if self.library else ()
+        files = (path for path in folder if DRIVER_FILES.match(path.name) and path.exists())
+        found = {path.name: path.resolve() for path in sorted(files)}
+        return {"libcuda.so.1": self.library, **found} if self.library else {}
+
+
+def survey() -> Host:
+    """Asks the driver from another process, since a broken one can crash or hang its caller."""
+    variables = dict(os.environ)
+    if "CUDA_VISIBLE_DEVICES" not in variables:
+        variables.setdefault("CUDA_DEVICE_ORDER", "PCI_BUS_ID")  # nvidia-smi's numbering
+    command = [sys.executable, "-B", str(assets.PROBES), "devices"]
+    try:
+        done = subprocess.run(
+            command, env=variables, capture_output=True, text=True, timeout=SURVEY_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return Host(fault=f"the driver did not answer within {SURVEY_SECONDS} s")
+    if done.returncode != 0:
+        return Host(fault=f"the process that asked the driver ended with status {done.returncode}")
+    found = json.loads(done.stdout.splitlines()[-1])
+    return Host(
+        gpus=tuple(Gpu(index=index, **gpu) for index, gpu in enumerate(found["gpus"])),
+        driver=found["version"],
+        cuda=found["cuda"],
+        library=Path(found["library"]) if found["library"] else None,
+        fault=found["fault"],
+    )
+
+
+def select(host: Host, choices: Sequence[str]) -> Host:
+    """The host with only the GPUs that `choices` name, by index or by the start of a UUID."""
+    if "all" in choices:
+        return host
+    chosen: dict[Gpu, None] = {}
+    for choice in choices:
+        by_uuid = not choice.isdecimal()
+        found = [
+            gpu
+            for gpu in host.gpus
+            if (
+                gpu.uuid.lower().startswith(choice.lower()) if by_uuid else gpu.index == int(choice)
+            )
+        ]
+        if len(found) != 1:
+            listing = "".join(f"\n  {gpu.index}  {gpu.name}  {gpu.uuid}" for gpu in host.gpus)
+            count = "more than one GPU" if found else "no GPU"
+            visible = f"Visible here:{listing}" if listing else "None is visible here."
+            raise UsageError(f"--gpus: '{choice}' names {count}. {visible}")
+        chosen[found[0]] = None
+    return replace(host, gpus=tuple(chosen))

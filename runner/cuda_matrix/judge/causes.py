@@ -1,0 +1,162 @@
+"""Why one probe did not end well, and whose fault that is."""
+
+import re
+from dataclasses import dataclass
+
+from cuda_matrix.assemble.environment import Label
+from cuda_matrix.errors import shorten
+from cuda_matrix.judge import fit
+from cuda_matrix.judge.finding import Finding, sentence
+from cuda_matrix.knowledge import frameworks, symptoms
+from cuda_matrix.knowledge.symptoms import Sighting
+from cuda_matrix.probe.observations import Observations, Probe
+
+GPU_RUNGS = ("runtime", "cublas", "cudnn", "framework")
+# With less than this free, handles and workspaces fail under every kind of status.
+LOW_MEMORY_BYTES = 1 << 30
+NEEDS_DRIVER = re.compile(r"lib(cuda|nvidia-[\w-]+)\.so[.\d]*: cannot open shared object")
+CHECK_NEEDS_GPU = re.compile(
+    r"is_available\(\)|no (CUDA )?GPU|Unknown backend:? '?(gpu|cuda)", re.I
+)
+
+
+def excused(probe: Probe, seen: Observations) -> bool:
+    """Whether it failed only because this machine has no GPU."""
+    if seen.machine.gpu:
+        return False
+    if probe.rung != "check":
+        return bool(NEEDS_DRIVER.search(probe.detail))
+    sighting = symptoms.recognise(probe.output)
+    blames_driver = sighting and sighting.symptom.cause in ("gpu-not-visible", "driver-too-old")
+    return bool(
+        blames_driver or NEEDS_DRIVER.search(probe.output) or CHECK_NEEDS_GPU.search(probe.output)
+    )
+
+
+@dataclass(frozen=True)
+class Failure:
+    probe: Probe
+    label: Label
+    seen: Observations
+
+    def explain(self) -> Finding:
+        """The first rule that has an answer. What is not the stack's fault is ruled out first."""
+        for rule in (self._trouble, self._driver, self._check, self._named, self._misfit):
+            if finding := rule():
+                return finding
+        return self._unknown()
+
+    @property
+    def sighting(self) -> Sighting | None:
+        """A framework that falls back to the CPU gives the real reason only in its output."""
+        if self.probe.outcome == "wrong":
+            return None
+        own = symptoms.recognise(self.probe.detail)
+        if own and own.symptom.cause != "gpu-not-visible":
+            return own
+        return symptoms.recognise(f"{self.probe.detail}\n{self.probe.output}")
+
+    @property
+    def reason(self) -> str:
+        sighting, detail = self.sighting, self.probe.detail.partition("\n")[0]
+        if sighting and sighting.line not in detail:
+            # Less a logger's time stamp and source line.
+            line = re.sub(r"^\S+ [\d:.]+:? .*?\.(cc|h):\d+\] ", "", sighting.line)
+            detail = f"{shorten(detail, 80)}: {line}" if len(detail) > 1 else line
+        return sentence(shorten(f"{self.probe.name}: {detail}", 400))
+
+    def _finding(self, verdict: str, cause: str, advice: str) -> Finding:
+        return Finding(verdict, cause, self.reason, advice)
+
+    def _trouble(self) -> Finding | None:
+        probe, sighting = self.probe, self.sighting
+        if sighting and sighting.symptom.is_error:
+            return self._finding("error", sighting.symptom.cause, sighting.symptom.advice)
+        if probe.outcome == "timeout" and "compiling PTX" in probe.detail:
+            advice = "Run again, since what was compiled is kept, or raise `jit_timeout`."
+            return self._finding("error", "jit-timeout", advice)
+        if probe.outcome == "timeout" and probe.rung in ("import", "control"):
+            advice = "No GPU work had begun, so the machine may just be slow. Raise `timeout`."
+            return self._finding("error", "unknown", advice)
+        free = probe.facts.get("free_bytes", self.seen.fact("free_bytes"))
+        starved = free is not None and free < LOW_MEMORY_BYTES
+        if starved and probe.rung in GPU_RUNGS and probe.outcome != "wrong" and not self._named():
+            reason = f"{self.reason[:-1]}, with only {free >> 20} MiB of the GPU's memory free."
+            advice = "See what holds the GPU's memory with nvidia-smi, free it and run again."
+            return Finding("error", "out-of-memory", reason, advice)
+        return None
+
+    def _driver(self) -> Finding | None:
+        if self.probe.rung != "driver":
+            return None
+        advice = "The host sees the GPU and the cell does not. Try --engine local to compare."
+        return self._finding("error", "gpu-not-visible", advice)
+
+    def _check(self) -> Finding | None:
+        if self.probe.rung != "check":
+            return None
+        sighting, capability = self.sighting, self.seen.machine.capability
+        advice = "Read the check's log."
+        if self.probe.outcome == "timeout":
+            advice = "Read the check's log, or raise its `timeout`."
+        elif sighting and sighting.symptom.cause == "no-kernel" and capability:
+            advice = f"It has no code for this GPU: build it for sm_{capability.replace('.', '')}."
+        last = "".join(self.probe.output.strip().splitlines()[-1:])
+        reason = self.reason
+        if last and not sighting:
+            reason = sentence(f"{reason[:-1]}: {shorten(last.strip(' ='), 200)}")
+        return Finding("fail", "check-failed", reason, advice)
+
+    def _named(self) -> Finding | None:
+        """The message itself names what is wrong with the installed files."""
+        symptom = self.sighting.symptom if self.sighting else None
+        if symptom and symptom.cause in ("library-missing", "library-mismatch", "python-abi"):
+            return self._finding("fail", symptom.cause, symptom.advice)
+        return None
+
+    def _misfit(self) -> Finding | None:
+        cuda, seen = self.label.cuda, self.seen
+        said = self.sighting.symptom.cause if self.sighting else None
+        on_gpu = self.probe.rung in GPU_RUNGS and seen.machine.gpu is not None
+        if said == "driver-too-old" or (on_gpu and fit.driver_is_too_old(cuda, seen.machine)):
+            return self._finding("fail", "driver-too-old", fit.driver_advice(cuda, seen))
+        if on_gpu and (cause := fit.library_misfit(cuda, seen)):
+            reason = (
+                f"CUDA {cuda} has no code for this GPU (compute capability "
+                f"{seen.machine.capability}): {_tally(seen)}."
+            )
+            return Finding("fail", cause, reason, fit.gpu_advice(cause, cuda, seen.machine))
+        if said == "no-kernel" and (cause := fit.kernel_misfit(cuda, seen)):
+            return self._finding("fail", cause, fit.gpu_advice(cause, cuda, seen.machine))
+        if self.sighting and said == "gpu-not-visible":
+            return self._finding("fail", said, self.sighting.symptom.advice)
+        return None
+
+    def _unknown(self) -> Finding:
+        control = [probe for probe in self.seen.probes if probe.rung == "control"]
+        title = frameworks.get(self.label.framework).title
+        advice = "Read the cell's log, and try a neighbouring version."
+        if self.probe.outcome == "timeout":
+            advice = "If the GPU is shared or slow, raise `timeout`; otherwise this stack hangs."
+        elif any(probe.is_bad for probe in control):
+            advice = f"{title} fails on the CPU too, so look at its installation, not at the GPU."
+        elif any(probe.outcome == "ok" for probe in control):
+            advice = f"{title} is right on the CPU, so the fault is in its GPU path. {advice}"
+        return self._finding("fail", "unknown", advice)
+
+
+def _tally(seen: Observations) -> str:
+    bad = [probe for probe in seen.probes if probe.is_bad and probe.rung in GPU_RUNGS]
+    wrong = sum(probe.outcome == "wrong" for probe in bad)
+    errors = [probe for probe in bad if probe.outcome != "wrong"]
+    parts = []
+    if errors:
+        status = re.search(r"\b[A-Z]+_STATUS_\w+|\bcudaError\w+", errors[0].detail)
+        parts.append(f"{_probes(len(errors))} failed" + (f" ({status[0]})" if status else ""))
+    if wrong:
+        parts.append(f"{_probes(wrong)} reported success with wrong numbers")
+    return " and ".join(parts)
+
+
+def _probes(count: int) -> str:
+    return f"{count} probe{'s' * (count != 1)}"

@@ -1,0 +1,1 @@
+"""What the tool knows about CUDA, frameworks and error messages: typed views of `data/`."""

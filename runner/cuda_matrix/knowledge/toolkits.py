@@ -1,0 +1,58 @@
+"""CUDA releases: which GPUs and drivers each is for."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from cuda_matrix import versions
+from cuda_matrix.knowledge import data
+from cuda_matrix.versions import Span
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    version: str
+    gpus: Span | None
+    driver: str
+    patch: int | None
+
+    def predates(self, capability: str) -> bool:
+        """Native code also runs on later GPUs of the same major, so only the major counts."""
+        return self.gpus is not None and versions.major(capability) > versions.major(self.gpus.last)
+
+    def dropped(self, capability: str) -> bool:
+        return self.gpus is not None and float(capability) < float(self.gpus.first)
+
+    def has_code_for(self, capability: str) -> bool:
+        return self.gpus is not None and not (self.predates(capability) or self.dropped(capability))
+
+
+@cache
+def known() -> tuple[Toolkit, ...]:
+    """Oldest first."""
+    return tuple(
+        Toolkit(
+            version=version,
+            gpus=Span.parse(entry["gpus"]) if "gpus" in entry else None,
+            driver=entry["driver"],
+            patch=int(entry["patch"]) if "patch" in entry else None,
+        )
+        for version, entry in data.read("cuda")["releases"].items()
+    )
+
+
+def find(version: str | None) -> Toolkit | None:
+    wanted = versions.minor(version or "")
+    return next((toolkit for toolkit in known() if toolkit.version == wanted), None)
+
+
+def made_for(capability: str) -> list[Toolkit]:
+    """The releases that compile for this GPU, oldest first."""
+    return [toolkit for toolkit in known() if toolkit.gpus and capability in toolkit.gpus]
+
+
+def comes_as_wheels(version: str) -> bool:
+    return version in Span(data.read("cuda")["wheels_since"])
+
+
+def lowest_capabilities() -> dict[str, str]:
+    return dict(data.read("cuda")["lowest_capability"])

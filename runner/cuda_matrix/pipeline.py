@@ -1,0 +1,126 @@
+"""The stages that take a cell to its results.
+
+Cell ─resolve→ Lock ─assemble→ Environment ─prepare→ Sandbox ─observe→ Observations ─judge→ Result
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cuda_matrix.assemble import existing, packaged
+from cuda_matrix.assemble.environment import Environment, Label
+from cuda_matrix.assemble.layers import Installer
+from cuda_matrix.cache import digest
+from cuda_matrix.config.model import Cell, Config
+from cuda_matrix.engines.protocol import Engine, Sandbox
+from cuda_matrix.errors import Setback, from_os_error
+from cuda_matrix.host import Gpu, Host
+from cuda_matrix.judge.verdict import judge
+from cuda_matrix.probe import session
+from cuda_matrix.probe.ladder import Ladder
+from cuda_matrix.probe.observations import Machine, Observations
+from cuda_matrix.probe.session import Log
+from cuda_matrix.progress import Progress
+from cuda_matrix.report.entries import Entries
+from cuda_matrix.report.folder import OutFolder
+from cuda_matrix.report.results import Result
+from cuda_matrix.resolve.lock import Lock
+from cuda_matrix.resolve.locking import Answer
+
+
+@dataclass(frozen=True)
+class Ready:
+    environment: Environment
+    sandbox: Sandbox
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    config: Config
+    host: Host
+    engine: Engine
+    installer: Installer
+    progress: Progress
+    # Cells that resolve alike are probed once.
+    _observed: dict[str, tuple[Observations, Log]] = field(default_factory=dict)
+
+    def prepare(self, cell: Cell, answer: Answer) -> Ready | Setback:
+        if isinstance(answer, Setback):
+            return answer
+        try:
+            with _as_setback():
+                environment = self._assemble(cell, answer)
+                return Ready(environment, self.engine.prepare(environment))
+        except Setback as setback:
+            return setback
+
+    def measure(self, cell: Cell, answer: Answer, out: OutFolder) -> Iterator[Result]:
+        """One result for each GPU. Whatever goes wrong becomes a result too."""
+        ready = self.prepare(cell, answer)
+        gpus: Sequence[Gpu | None] = self.host.gpus or [None]
+        for gpu in gpus:
+            if isinstance(ready, Setback):
+                yield self._entries.stopped(cell, gpu, _label(cell, answer), ready)
+            else:
+                yield self._measure(cell, ready, gpu, out)
+
+    @property
+    def _entries(self) -> Entries:
+        return Entries(self.config, self.host, self.engine.name)
+
+    def _assemble(self, cell: Cell, lock: Lock | None) -> Environment:
+        if lock is None:
+            return existing.assemble(cell, self.installer.cache)
+        return packaged.assemble(cell, lock, self.installer)
+
+    def _measure(self, cell: Cell, ready: Ready, gpu: Gpu | None, out: OutFolder) -> Result:
+        environment, log, seen = ready.environment, Log(), None
+        try:
+            with _as_setback():
+                seen, log = self._observe(cell, ready, gpu, log)
+            judgement = judge(environment.label, seen)
+            notes = environment.notes + ready.sandbox.notes
+            result = self._entries.judged(cell, gpu, judgement, seen, notes)
+        except Setback as setback:
+            result = self._entries.stopped(cell, gpu, environment.label, setback)
+        name = f"{cell.id}.gpu{gpu.index}" if gpu and len(self.host.gpus) > 1 else cell.id
+        return replace(
+            result,
+            fingerprint=environment.fingerprint,
+            image=ready.sandbox.image,
+            variables=_loader_variables(environment),
+            log=out.write_log(name, log, environment.label, seen),
+        )
+
+    def _observe(
+        self, cell: Cell, ready: Ready, gpu: Gpu | None, log: Log
+    ) -> tuple[Observations, Log]:
+        environment, sandbox, gpus = ready.environment, ready.sandbox, self.host.gpus
+        peer = gpus[(gpus.index(gpu) + 1) % len(gpus)] if gpu and len(gpus) > 1 else None
+        ladder = Ladder(self.config, environment, cell.checks, sandbox.site, gpu, peer)
+        key = digest(environment.fingerprint, sandbox.image, ladder.plan())
+        if key not in self._observed:
+            name, capability = (gpu.name, gpu.capability) if gpu else (None, None)
+            machine = Machine(name, capability, self.host.driver, self.host.fault)
+            self._observed[key] = session.observe(ladder, sandbox, machine, log, self.progress), log
+        return self._observed[key]
+
+
+@contextlib.contextmanager
+def _as_setback() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise from_os_error(error) from error
+
+
+def _label(cell: Cell, answer: Answer) -> Label | None:
+    if not isinstance(answer, Lock):
+        return None
+    return Label(cell.framework, answer.version, answer.cuda, answer.cudnn, answer.python)
+
+
+def _loader_variables(environment: Environment) -> dict[str, str]:
+    kept = {n: v for n, v in environment.kept.items() if n in existing.LOADER_VARIABLES}
+    return {name: value.replace(f"{Path.home()}/", "~/") for name, value in kept.items()}

@@ -1,0 +1,183 @@
+"""The ladder, as the plan that the probes' supervisor carries out.
+
+driver → runtime → cuBLAS → cuDNN → framework import → framework on the GPU → CPU control → checks
+"""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from cuda_matrix.assemble.environment import Environment
+from cuda_matrix.config.model import Check, Config, Shape
+from cuda_matrix.engines.protocol import Site
+from cuda_matrix.host import Gpu
+from cuda_matrix.knowledge import frameworks, libraries, toolkits
+from cuda_matrix.knowledge.frameworks import Framework
+from cuda_matrix.probe import workload
+
+Json = dict[str, Any]
+
+NO_TF32 = {"NVIDIA_TF32_OVERRIDE": "0"}
+NO_JIT = {"CUDA_DISABLE_PTX_JIT": "1", "CUDA_CACHE_DISABLE": "1"}
+ROUTINES = {"float32": "sgemm", "float64": "dgemm"}
+
+
+@dataclass(frozen=True)
+class Ladder:
+    config: Config
+    environment: Environment
+    checks: Sequence[Check]
+    site: Site
+    gpu: Gpu | None
+    # Another selected GPU, for the product across devices.
+    peer: Gpu | None
+
+    @property
+    def framework(self) -> Framework:
+        return frameworks.get(self.environment.label.framework)
+
+    @property
+    def python(self) -> str:
+        return posixpath.join(self.site.prefix, self.environment.python)
+
+    @property
+    def native_python(self) -> str:
+        environment = self.environment
+        return posixpath.join(self.site.prefix, environment.native_python or environment.python)
+
+    def plan(self) -> Json:
+        return {
+            "timeout": self.config.timeout,
+            "jit_timeout": self.config.jit_timeout,
+            "settings": self._settings(),
+            "processes": [*self._native(), *self._framework(), *self._checks()],
+        }
+
+    def _settings(self) -> Json:
+        environment, label = self.environment, self.environment.label
+        folders = [posixpath.join(self.site.prefix, name) for name in environment.library_folders]
+        # A framework may have CUDA built in; then its native rungs are skipped.
+        required = [n for n in libraries.CORE if n in label.owned or self.framework.native_only]
+        return {
+            "framework": label.framework,
+            "capability": self.gpu and self.gpu.capability,
+            "lowest_capability": toolkits.lowest_capabilities(),
+            "library_pattern": libraries.file_pattern(),
+            "library_folders": folders,
+            "search_system": environment.search_system,
+            "site_folders": environment.site_folders,
+            "bundled_folders": self.framework.bundled,
+            "cuda_major": environment.cuda_major,
+            "required": required + ["cudnn"] * ("cudnn" in label.owned),
+        }
+
+    def _process(self, name: str, python: str, steps: list[Json], **variables: str) -> Json:
+        visible = {"CUDA_VISIBLE_DEVICES": self.gpu.uuid if self.gpu else ""}
+        return {"name": name, "python": python, "steps": steps, "variables": visible | variables}
+
+    def _native(self) -> Iterator[Json]:
+        python = self.native_python
+        if self.gpu:
+            known = [t.version for t in toolkits.known() if t.has_code_for(self.gpu.capability)]
+            test = _step("native code", "evidence", "native.cublas:native_code", known_for=known)
+            yield self._process("native", python, [test], **NO_JIT)
+        steps = [_step("driver", "driver", "native.driver:probe"), *self._cublas()]
+        if self.environment.label.cudnn or self.framework.uses_cudnn:
+            steps += self._cudnn()
+        yield self._process("native", python, steps, **NO_TF32)
+        if self.gpu and self.peer:
+            shape = workload.product("across")
+            step = _step(
+                f"cublas.across-gpus {shape}",
+                *("cublas", "native.cublas:gemm", "cublas.create"),
+                **asdict(shape),
+                layout="single",
+                peer=1,
+            )
+            both = f"{self.gpu.uuid},{self.peer.uuid}"
+            yield self._process("native", python, [step], **NO_TF32, CUDA_VISIBLE_DEVICES=both)
+
+    def _cublas(self) -> Iterator[Json]:
+        yield _step("runtime.load", "runtime", "native.runtime:load")
+        if self.gpu:
+            yield _step(
+                "runtime.context", "runtime", "native.runtime:context", "driver", "runtime.load"
+            )
+        yield _step("cublas.load", "cublas", "native.cublas:load", "runtime.load")
+        if self.gpu:
+            needs = ("runtime.context", "cublas.load")
+            yield _loading(_step("cublas.create", "cublas", "native.cublas:create", *needs))
+            for shape in workload.products(self.config.shapes):
+                yield from _gemms(shape)
+
+    def _cudnn(self) -> Iterator[Json]:
+        yield _step("cudnn.load", "cudnn", "native.cudnn:load")
+        if self.gpu:
+            needs = ("runtime.context", "cudnn.load")
+            yield _loading(_step("cudnn.create", "cudnn", "native.cudnn:create", *needs))
+            for work in workload.convolutions():
+                call = ("cudnn", "native.cudnn:convolution", "cudnn.create")
+                yield _loading(_step(f"cudnn.convolution {work}", *call, **asdict(work)))
+
+    def _framework(self) -> Iterator[Json]:
+        framework = self.framework
+        if framework.native_only or self.environment.unprobed:
+            return
+        name, variables = framework.name, {**NO_TF32, **framework.variables}
+        steps = [_step(f"{name}.import", "import", "frameworks.steps:load")]
+        control = list(self._control()) if framework.cpu_path else []
+        if not self.gpu:
+            yield self._process(name, self.python, steps + control, **variables)
+            return
+        yield self._process(name, self.python, [*steps, *self._on_gpu()], **variables)
+        process = self._process(name, self.python, control, **variables, CUDA_VISIBLE_DEVICES="")
+        yield process | {"only_after_failure": True}
+
+    def _on_gpu(self) -> Iterator[Json]:
+        name = self.framework.name
+
+        def step(title: str, function: str, **arguments: object) -> Json:
+            call = ("framework", f"frameworks.steps:{function}", f"{name}.gpu")
+            return _loading(_step(f"{name}.{title}", *call, **arguments))
+
+        yield step("gpu", "gpu") | {"needs": ["driver", f"{name}.import"]}
+        for shape in workload.products(self.config.shapes):
+            yield step(f"matmul {shape}", "matmul", **asdict(shape))
+        for work in workload.convolutions() if self.framework.uses_cudnn else ():
+            yield step(f"convolution {work}", "convolution", **asdict(work))
+        yield step("compiled-kernel", "kernel")
+
+    def _control(self) -> Iterator[Json]:
+        name = self.framework.name
+        for function, work in (
+            ("matmul", workload.product("control")),
+            ("convolution", workload.convolutions()[0]),
+        ):
+            call = ("control", f"frameworks.steps:{function}", f"{name}.import")
+            yield _step(f"{name}.cpu-control {function}", *call, **asdict(work), device="cpu")
+
+    def _checks(self) -> Iterator[Json]:
+        for check in self.checks:
+            name = f"check.{check.name}"
+            needs = ["driver"] if check.needs_gpu or self.gpu else []
+            arguments = {"command": check.run, "folder": self.site.project}
+            step = _step(name, "check", "checks:run", *needs, **arguments)
+            yield self._process(name, self.native_python, [step | {"timeout": check.timeout}])
+
+
+def _gemms(shape: Shape) -> Iterator[Json]:
+    for layout in ("batched", "strided") if shape.batch > 1 else ("single",):
+        suffix = {"single": "", "batched": "-batched", "strided": "-strided-batched"}[layout]
+        name = f"cublas.{ROUTINES.get(shape.dtype, 'gemm-ex')}{suffix} {shape}"
+        call = ("cublas", "native.cublas:gemm", "cublas.create")
+        yield _step(name, *call, **asdict(shape), layout=layout)
+
+
+def _step(name: str, rung: str, call: str, /, *needs: str, **arguments: object) -> Json:
+    return {"name": name, "rung": rung, "call": call, "needs": needs, "arguments": arguments}
+
+
+def _loading(step: Json) -> Json:
+    """A step that may load GPU code, which takes minutes if the driver has to compile it."""
+    return step | {"loads_code": True}

@@ -1,0 +1,136 @@
+"""Runs a ladder in a sandbox and collects what comes back."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from cuda_matrix.engines.protocol import Launch, Sandbox
+from cuda_matrix.errors import hide_credentials, trouble
+from cuda_matrix.probe.ladder import Ladder
+from cuda_matrix.probe.observations import ENV, PREFIX, Loaded, Machine, Observations, Probe
+from cuda_matrix.progress import Progress, Task
+
+
+@dataclass
+class Log:
+    """What the probes printed, and between it what each one found."""
+
+    whole: list[str] = field(default_factory=list)
+    by_probe: dict[str, list[str]] = field(default_factory=dict)
+
+
+def observe(
+    ladder: Ladder, sandbox: Sandbox, machine: Machine, log: Log, progress: Progress
+) -> Observations:
+    """Raises Trouble if the supervisor itself does not finish; `log` then keeps what came."""
+    plan = ladder.plan()
+    argument = json.dumps(plan, separators=(",", ":"))
+    launch = Launch(
+        command=[ladder.native_python, sandbox.site.probes, "ladder", argument],
+        variables={},
+        gpus=[gpu for gpu in (ladder.gpu, ladder.peer) if gpu],
+        with_project=bool(ladder.checks),
+    )
+    certain = [p for p in plan["processes"] if not p.get("only_after_failure")]
+    total = sum(len(process["steps"]) for process in certain)
+    title = f"Probing on GPU {ladder.gpu.index}" if ladder.gpu else "Probing without a GPU"
+    with progress.task(title, total, "probes") as task, sandbox.run(launch) as lines:
+        session = _Session(_placeholders(ladder), log, task, progress, ladder.config.jit_timeout)
+        for line in lines:
+            session.take(line)
+    if not session.done:
+        last = "".join(log.whole[-3:]).strip()[-300:] or "they printed nothing"
+        advice = "Read the cell's log. If it was killed, check the machine's memory."
+        raise trouble("engine", "The probes stopped before their end", last, advice)
+    loaded = tuple(dict.fromkeys(session.loaded))
+    return Observations(machine, tuple(session.probes), loaded, session.native_code)
+
+
+def _placeholders(ladder: Ladder) -> list[tuple[str, str]]:
+    site, files = ladder.site, ladder.environment.host_files
+    names = {
+        str(Path.home()): "~",
+        site.project: "<project>",
+        site.probes: "<probes>",
+        site.prefix: PREFIX,
+    }
+    if files:
+        names[str(files.root)] = ENV
+    general = ("/", "/usr", "/usr/local")
+    pairs = [(f"{path}/", f"{name}/") for path, name in names.items() if path not in general]
+    return sorted(pairs, key=lambda pair: -len(pair[0]))
+
+
+class _Session:
+    def __init__(
+        self,
+        placeholders: list[tuple[str, str]],
+        log: Log,
+        task: Task,
+        progress: Progress,
+        jit_timeout: float,
+    ) -> None:
+        self._placeholders, self._log = placeholders, log
+        self._task, self._progress, self._jit_timeout = task, progress, jit_timeout
+        self._current = ""
+        self._announced = False
+        self.probes: list[Probe] = []
+        self.loaded: list[Loaded] = []
+        self.native_code: bool | None = None
+        self.done = False
+
+    def take(self, line: str) -> None:
+        event = _event(line)
+        match event.pop("event"):
+            case "begin":
+                self._current = event["name"]
+                self._task.status(self._current)
+            case "log":
+                self._write(event["text"])
+            case "compiling":
+                self._task.status(f"{self._current}: compiling PTX")
+                self._announce()
+            case "loaded":
+                for library in event["libraries"]:
+                    library["path"] = self._neutral(library["path"])
+                    self.loaded.append(Loaded(process=event["process"], **library))
+            case "evidence":
+                self.native_code = event["native_code"]
+                self._task.advance()
+            case "probe":
+                for key in event.keys() & {"detail", "output"}:
+                    event[key] = self._neutral(event[key])
+                self.probes.append(probe := Probe(**event))
+                self._log.whole.append(f"[{probe.outcome}] {probe.name}: {probe.detail}\n")
+                self._task.advance()
+            case "done":
+                self.done = True
+
+    def _write(self, text: str) -> None:
+        self._log.whole.append(text := self._neutral(text))
+        self._log.by_probe.setdefault(self._current, []).append(text)
+
+    def _announce(self) -> None:
+        if not self._announced:
+            self._announced = True
+            self._progress.say(
+                "  The driver is compiling PTX for this GPU. That can take minutes (the limit is "
+                f"{self._jit_timeout:g} s); the result is kept for the next run."
+            )
+
+    def _neutral(self, text: str) -> str:
+        for path, name in self._placeholders:
+            text = text.replace(path, name)
+        return hide_credentials(text)
+
+
+def _event(line: str) -> dict[str, Any]:
+    """Any other line is what the interpreter or the engine printed."""
+    try:
+        event = json.loads(line)
+    except ValueError:
+        event = None
+    if isinstance(event, dict) and "event" in event:
+        return event
+    return {"event": "log", "text": line + "\n"}

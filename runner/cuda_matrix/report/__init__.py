@@ -1,0 +1,1 @@
+"""Results, and what is shown of them."""

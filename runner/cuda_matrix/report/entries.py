@@ -1,0 +1,99 @@
+"""Makes a cell's entry in the results, from its judgement or from its setback."""
+
+import re
+from dataclasses import asdict, dataclass, replace
+from datetime import datetime, timezone
+from typing import Any
+
+from cuda_matrix import __version__
+from cuda_matrix.assemble.environment import Label
+from cuda_matrix.config.model import Cell, Config
+from cuda_matrix.errors import Setback
+from cuda_matrix.host import Gpu, Host
+from cuda_matrix.judge.finding import Finding
+from cuda_matrix.judge.verdict import Judgement
+from cuda_matrix.knowledge import frameworks
+from cuda_matrix.probe.observations import Loaded, Observations, Probe
+from cuda_matrix.report.results import Result
+from cuda_matrix.resolve.lock import Note
+
+
+@dataclass(frozen=True)
+class Entries:
+    config: Config
+    host: Host
+    engine: str
+
+    def stopped(self, cell: Cell, gpu: Gpu | None, label: Label | None, setback: Setback) -> Result:
+        finding = Finding(setback.verdict, setback.cause, setback.reason, setback.advice)
+        return self._entry(cell, gpu, label or Label(cell.framework), finding, ())
+
+    def judged(
+        self,
+        cell: Cell,
+        gpu: Gpu | None,
+        judgement: Judgement,
+        seen: Observations,
+        notes: tuple[Note, ...],
+    ) -> Result:
+        entry = self._entry(cell, gpu, judgement.label, judgement.finding, notes + judgement.notes)
+        return replace(
+            entry,
+            host=entry.host | {"driver": seen.fact("driver") or self.host.driver},
+            loaded=_libraries(cell, seen),
+            probes=list(map(_probe, seen.probes)),
+        )
+
+    def _entry(
+        self, cell: Cell, gpu: Gpu | None, label: Label, finding: Finding, notes: tuple[Note, ...]
+    ) -> Result:
+        expectations = [e for e in self.config.expect if e.match.accepts(cell)]
+        expected = next((e.why for e in expectations if e.verdict == finding.verdict), None)
+        if finding.verdict == "pass" and expectations:
+            notes += (Note("unexpected-pass", "`expect:` names this cell, and it passed"),)
+        return Result(
+            id=cell.id,
+            requested=cell.requested(),
+            resolved={key: getattr(label, key) for key in ("version", "cuda", "cudnn", "python")},
+            measured_at=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            tool_version=__version__,
+            host={
+                "gpu": gpu and gpu.name,
+                "index": gpu and gpu.index,
+                "capability": gpu and gpu.capability,
+                "driver": self.host.driver,
+            },
+            engine=self.engine,
+            **asdict(finding),
+            expected=expected,
+            notes=list(map(asdict, notes)),
+        )
+
+
+def _libraries(cell: Cell, seen: Observations) -> list[dict[str, Any]]:
+    """One entry a file, with the processes that used it."""
+    entries: dict[tuple[str, str], dict[str, Any]] = {}
+    for loaded in seen.loaded:
+        driver = seen.fact("driver") if loaded.library == "cuda" else None
+        entry: dict[str, Any] = {
+            "library": loaded.library,
+            "version": loaded.version or driver,
+            "path": loaded.path,
+            "origin": _origin(cell, loaded),
+            "used_by": [],
+        }
+        entries.setdefault((loaded.library, loaded.path), entry)["used_by"].append(loaded.process)
+    return [entries[key] for key in sorted(entries)]
+
+
+def _origin(cell: Cell, loaded: Loaded) -> str:
+    if loaded.static:
+        return "static"
+    inside = any(f"/{folder}/" in loaded.path for folder in frameworks.get(cell.framework).bundled)
+    return "bundled" if inside or re.search(r"-[0-9a-f]{8}\.so", loaded.path) else "mapped"
+
+
+def _probe(probe: Probe) -> dict[str, Any]:
+    figures = {key: value for key, value in probe.facts.items() if key in ("error", "tolerance")}
+    fields = {"name": probe.name, "outcome": probe.outcome, "detail": probe.detail}
+    return {**fields, "seconds": probe.seconds, **figures}

@@ -1,0 +1,127 @@
+"""Answers each cell from `matrix.lock`, and resolves the cells that it does not cover."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from cuda_matrix import templates
+from cuda_matrix.assemble import folders
+from cuda_matrix.config.model import Cell, Config, Place
+from cuda_matrix.errors import Setback, Unavailable, UsageError, from_os_error
+from cuda_matrix.knowledge import frameworks
+from cuda_matrix.progress import Progress
+from cuda_matrix.resolve import lockfile, mirrors, stack
+from cuda_matrix.resolve.lock import Lock
+from cuda_matrix.resolve.lockfile import Entry
+from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.stack import Request
+from cuda_matrix.versions import AUTO
+
+# None is the answer for a cell that installs nothing.
+Answer = Lock | Setback | None
+
+
+class Mode(Enum):
+    ADD = auto()  # add what is missing
+    FROZEN = auto()  # refuse to change the file
+    LOOK = auto()  # resolve what is missing, and write nothing
+    REWRITE = auto()  # also retry what was unavailable, and drop cells that are gone
+    UPGRADE = auto()  # resolve everything afresh
+
+
+def installs_nothing(cell: Cell) -> bool:
+    """An `env:`, an `image:`, or cuBLAS from a folder, for which our own Python will do."""
+    return bool(cell.env or cell.image) or (
+        frameworks.get(cell.framework).native_only
+        and isinstance(cell.cuda, Place)
+        and (cell.cudnn == AUTO or isinstance(cell.cudnn, Place))
+        and cell.python == AUTO
+        and not (cell.packages or cell.base)
+    )
+
+
+@dataclass(frozen=True)
+class Locker:
+    config: Config
+    sources: Sources
+    driver_cuda: str | None
+    progress: Progress
+
+    def answer(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Answer]:
+        path = self.config.lock_path
+        stored = {} if mode is Mode.UPGRADE else lockfile.read(path)
+        entries = dict(stored)
+        if mode is Mode.REWRITE:
+            ids = {cell.id for cell in self.config.cells}
+            entries = {name: entry for name, entry in stored.items() if name in ids}
+        answers: dict[str, Answer] = {}
+        missing = []
+        for cell in cells:
+            try:
+                request = None if installs_nothing(cell) else _request(cell)
+            except Setback as setback:
+                answers[cell.id] = setback
+                continue
+            entry = entries.get(cell.id)
+            if request is None:
+                answers[cell.id] = None
+            elif entry and self._holds(entry, request, mode):
+                answers[cell.id] = entry.answer
+            else:
+                missing.append(request)
+        if missing and mode is Mode.FROZEN:
+            names = ", ".join(request.cell.id for request in missing[:5])
+            raise UsageError(f"--locked: {path} does not cover {names}. Run `matrix lock`.")
+        try:
+            self._resolve(missing, answers, entries)
+        finally:
+            # Also when interrupted, but an upgrade that did not finish keeps the old pins.
+            unfinished = mode is Mode.UPGRADE and any(r.cell.id not in entries for r in missing)
+            rewritten = mode in (Mode.REWRITE, Mode.UPGRADE)
+            if mode is not Mode.LOOK and not unfinished and (entries != stored or rewritten):
+                lockfile.write(path, entries)
+        return {cell.id: answers[cell.id] for cell in cells}
+
+    def _holds(self, entry: Entry, request: Request, mode: Mode) -> bool:
+        retry = mode is Mode.REWRITE and isinstance(entry.answer, Unavailable)
+        return entry.request == self._key(request) and not retry
+
+    def _resolve(
+        self, requests: list[Request], answers: dict[str, Answer], entries: dict[str, Entry]
+    ) -> None:
+        if not requests:
+            return
+        with self.progress.task("Resolving", total=len(requests), unit="cells") as task:
+            for request in requests:
+                name = request.cell.id
+                task.status(name)
+                try:
+                    answers[name] = answer = stack.resolve(request, self.driver_cuda, self.sources)
+                    entries[name] = Entry(self._key(request), answer)
+                except Unavailable as unavailable:
+                    answers[name] = unavailable
+                    entries[name] = Entry(self._key(request), unavailable)
+                except Setback as setback:
+                    answers[name] = setback
+                except OSError as error:
+                    answers[name] = from_os_error(error)
+                task.advance()
+
+    def _key(self, request: Request) -> dict[str, Any]:
+        key = request.cell.requested()
+        key.pop("base", None)
+        return key | {
+            "cuda_from": request.cuda_from,
+            "found": [request.cuda_found, request.cudnn_found],
+            "channels": mirrors.channel_names(self.config.channels),
+            "indexes": list(self.config.indexes),
+        }
+
+
+def _request(cell: Cell) -> Request:
+    cudnn = folders.cudnn_in(cell.cudnn).version if isinstance(cell.cudnn, Place) else None
+    if isinstance(cell.cuda, Place):
+        return Request(cell, "path", folders.cuda_in(cell.cuda).version, cudnn)
+    from_base = cell.base is not None and "cuda" in templates.variables_in(cell.base)
+    return Request(cell, "base" if from_base else "packages", None, cudnn)

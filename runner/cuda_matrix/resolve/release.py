@@ -1,0 +1,182 @@
+"""Chooses the framework's build, release and Python, and learns what it asks for by itself."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from packaging.version import Version
+
+from cuda_matrix import versions
+from cuda_matrix.config.model import Cell
+from cuda_matrix.errors import Unavailable
+from cuda_matrix.knowledge import frameworks, libraries
+from cuda_matrix.knowledge.frameworks import Build, Framework
+from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.uv import NoSolution, Pin, Pins, Query
+from cuda_matrix.versions import AUTO
+
+# A release's companions, such as its TensorBoard, can reach the index a few days after it.
+GRACE = timedelta(days=7)
+# Built from source, these would take long and prove nothing about the released stack.
+COMPILED = ("numpy", "scipy", "h5py", "grpcio", "ml-dtypes", "jaxlib", "fastrlock")
+# Old source distributions need today's build tools; PyTorch's index gives no upload times.
+UNDATED = ("setuptools", "wheel")
+UNDATED_ON_TORCH_INDEX = ("torch", "triton")
+
+
+@dataclass(frozen=True)
+class Release:
+    framework: Framework
+    build: Build
+    version: str
+    # The question that `own` answers: this release alone, as of its date.
+    query: Query
+    own: Pins
+
+    def __str__(self) -> str:
+        title = self.framework.title
+        return title if self.framework.native_only else f"{title} {self.version}"
+
+    def own_version(self, family: str) -> str | None:
+        pins = (pin for pin in self.own.values() if libraries.family_of_wheel(pin.name) == family)
+        return next((pin.version for pin in pins), None)
+
+
+def choose(cell: Cell, cuda: str, driver_cuda: str | None, sources: Sources) -> Release:
+    """The newest release that fits the request, in the first build that has one."""
+    framework = frameworks.get(cell.framework)
+    builds = [b for b in framework.builds if cell.version == AUTO or cell.version in b.versions]
+    fitting = _fitting(builds, cuda, driver_cuda)
+    for build in fitting:
+        pins = _newest_by_python(cell, build, _pythons(cell, sources), sources)
+        if pins:
+            return _resolve(framework, build, pins, sources)
+    raise _no_release(cell, framework, builds, fitting, cuda, sources)
+
+
+def _fitting(builds: list[Build], cuda: str, driver_cuda: str | None) -> list[Build]:
+    if cuda != AUTO:
+        return [build for build in builds if cuda in build.cuda]
+    # What a plain install would give, and of that first what the driver can run.
+    plain = [build for build in builds if not build.index]
+    supported = versions.Span(last=driver_cuda or "")
+    return sorted(plain, key=lambda build: versions.cut(build.cuda.first, 1) not in supported)
+
+
+def _pythons(cell: Cell, sources: Sources) -> list[str]:
+    wanted = [p for p in sources.pythons if cell.python == AUTO or versions.agree(p, cell.python)]
+    if not wanted:
+        nearest = " or ".join(versions.neighbours(cell.python, sources.pythons))
+        raise Unavailable(f"The channels have no Python {cell.python}.", f"Use python: {nearest}.")
+    return wanted
+
+
+def _newest_by_python(
+    cell: Cell, build: Build, pythons: list[str], sources: Sources
+) -> dict[str, Pin]:
+    """The newest release that any of the Pythons can install, for each Python that can."""
+    specifiers = build.versions.specifiers()
+    if cell.version != AUTO:
+        specifiers.append(versions.specifier(cell.version))
+    found: dict[str, Pin] = {}
+    for python in pythons:
+        pin = sources.uv.newest(build.binary, ",".join(specifiers), python=python)
+        if build.index:
+            # The default index gives the date; the build itself is the same release plus a tag.
+            tagged = pin and f"=={pin.version}+{build.index}"
+            options = {"python": python, "torch_index": build.index}
+            own = tagged and sources.uv.newest(build.binary, tagged, **options)
+            pin = replace(own, uploaded=pin.uploaded) if pin and own else None
+        if pin:
+            found[python] = pin
+    newest = max((Version(pin.version) for pin in found.values()), default=None)
+    return {python: pin for python, pin in found.items() if Version(pin.version) == newest}
+
+
+def _resolve(framework: Framework, build: Build, pins: dict[str, Pin], sources: Sources) -> Release:
+    """On the newest Python for which the release's dependencies can be had too."""
+    refusals = []
+    for python, pin in pins.items():
+        extra = f"[{build.extra}]" if build.extra else ""
+        version = (
+            pin.version if build.binary == build.package else Version(pin.version).base_version
+        )
+        query = Query(
+            requirements=(f"{build.package}{extra}=={version}", "numpy"),
+            python=python,
+            overrides=tuple(map(never, framework.drop)),
+            before=pin.uploaded and pin.uploaded + GRACE,
+            undated=UNDATED + (UNDATED_ON_TORCH_INDEX if build.index else ()),
+            torch_index=build.index,
+        )
+        if framework.native_only:
+            query = replace(query, requirements=("numpy",), before=None)
+        for attempt in (query, replace(query, wheels_only=(*COMPILED, build.binary))):
+            try:
+                return Release(framework, build, version, attempt, sources.uv.compile(attempt))
+            except NoSolution as refusal:
+                refusals.append(refusal)
+    if any(pin.uploaded for pin in pins.values()):
+        # An index that gives no upload times has nothing "as of" any date.
+        undated = {python: replace(pin, uploaded=None) for python, pin in pins.items()}
+        return _resolve(framework, build, undated, sources)
+    raise Unavailable(
+        f"The dependencies of {framework.title} {version} cannot be installed: {refusals[0]}",
+        "Try another release of it, or add the index that has them under `indexes:`.",
+    )
+
+
+def never(name: str) -> str:
+    """The override that removes a dependency."""
+    return f"{name}; sys_platform == 'never'"
+
+
+def _no_release(
+    cell: Cell,
+    framework: Framework,
+    builds: list[Build],
+    fitting: list[Build],
+    cuda: str,
+    sources: Sources,
+) -> Unavailable:
+    """Finds which part of the request is at fault, asking only the default index."""
+    sources.require_an_index()
+    title = framework.title if cell.version == AUTO else f"{framework.title} {cell.version}"
+
+    def pythons(build: Build) -> list[str]:
+        return list(_newest_by_python(cell, replace(build, index=None), sources.pythons, sources))
+
+    if cell.python != AUTO:
+        for build in fitting:
+            if others := [p for p in pythons(build) if not versions.agree(p, cell.python)]:
+                nearest = " or ".join(versions.neighbours(cell.python, others))
+                return Unavailable(
+                    f"{title} has no wheel for Python {cell.python}.",
+                    f"Use python: {nearest}, or auto.",
+                )
+    unfitting = [b for b in builds if b not in fitting]
+    if existing := [b for b in unfitting if cell.version == AUTO or pythons(b)]:
+        spans = sorted({build.cuda for build in existing}, key=lambda s: versions.parts(s.first))
+        built_in = any(build.built_in for build in existing) and cell.version != AUTO
+        return Unavailable(
+            f"{title} has no build for CUDA {cuda}"
+            + (": its wheels have CUDA built in." if built_in else "."),
+            f"It has builds for CUDA {', '.join(map(str, spans))}.",
+        )
+    nearest = " or ".join(_nearest_releases(cell, framework, sources))
+    return Unavailable(
+        f"The indexes have no {title} for this platform.",
+        f"The nearest is {nearest}." if nearest else "Check the version and `indexes:`.",
+    )
+
+
+def _nearest_releases(cell: Cell, framework: Framework, sources: Sources) -> list[str]:
+    if cell.version == AUTO:
+        return []
+    names = list(dict.fromkeys(build.binary for build in framework.builds))[:2]
+    pins = (
+        sources.uv.newest(name, side + cell.version, python=python, lowest=side == ">")
+        for name in names
+        for python in sources.pythons[1::2]
+        for side in "<>"
+    )
+    return versions.neighbours(cell.version, [pin.version for pin in pins if pin])

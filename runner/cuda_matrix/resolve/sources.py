@@ -1,0 +1,53 @@
+"""Where packages come from."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from cuda_matrix import versions
+from cuda_matrix.cache import Cache
+from cuda_matrix.config.model import Config
+from cuda_matrix.config.values import OLDEST_PYTHON
+from cuda_matrix.errors import Trouble
+from cuda_matrix.resolve.uv import Uv
+
+if TYPE_CHECKING:
+    from cuda_matrix.resolve.conda import Conda
+
+
+class Sources:
+    def __init__(self, config: Config, cache: Cache) -> None:
+        self._config, self._cache = config, cache
+        self.uv = Uv(cache, config.indexes)
+
+    @cached_property
+    def conda(self) -> "Conda":
+        # Imported late: `env:` and `path:` cells work where py-rattler is not installed.
+        try:
+            from cuda_matrix.resolve.conda import Conda
+        except ImportError as error:
+            raise Trouble(
+                "unknown",
+                f"This cell needs the resolver, which cannot be imported: {error}",
+                "Install cuda-matrix with its dependencies.",
+            ) from error
+        return Conda(self._cache, self._config.channels)
+
+    @cached_property
+    def pythons(self) -> list[str]:
+        """The minor versions that the channels have and the probes run on, newest first."""
+        minors = {versions.minor(version) for version in self.conda.versions("python")}
+        usable = [minor for minor in minors if minor in versions.Span(OLDEST_PYTHON)]
+        if not usable:
+            raise Trouble(
+                "network", "The channels hold no Python.", "Add conda-forge to `channels:`."
+            )
+        return sorted(usable, key=versions.parts, reverse=True)
+
+    def require_an_index(self) -> None:
+        """An index that has nothing at all is misconfigured, and no reason to say `unavailable`."""
+        if not any(self.uv.newest("numpy", "", python=python) for python in self.pythons):
+            raise Trouble(
+                "network",
+                "The package index answers, but it does not even have NumPy.",
+                "Check the index's URL in uv's or pip's settings.",
+            )

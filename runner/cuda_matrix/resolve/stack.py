@@ -1,0 +1,183 @@
+"""Resolves one cell: the framework as of its release date, on the CUDA and cuDNN asked for."""
+
+from dataclasses import dataclass, replace
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from cuda_matrix import versions
+from cuda_matrix.config.model import Cell, Place
+from cuda_matrix.errors import Unavailable
+from cuda_matrix.knowledge import libraries
+from cuda_matrix.knowledge.libraries import TOOLKIT_WHEEL
+from cuda_matrix.resolve import cuda, cudnn, release
+from cuda_matrix.resolve.cuda import Supply
+from cuda_matrix.resolve.lock import CondaPackage, Lock, Note, Wheel
+from cuda_matrix.resolve.release import COMPILED, Release, never
+from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.uv import NoSolution, Pins, Query
+from cuda_matrix.versions import AUTO
+
+
+@dataclass(frozen=True)
+class Request:
+    cell: Cell
+    # packages, path or base
+    cuda_from: str
+    # The versions in the cell's folders, where it names any.
+    cuda_found: str | None = None
+    cudnn_found: str | None = None
+
+
+def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock:
+    """Raises Unavailable if there is no such combination, or Trouble if that cannot be told."""
+    cell = request.cell
+    wanted = (request.cuda_found or AUTO) if isinstance(cell.cuda, Place) else cell.cuda
+    chosen = release.choose(cell, wanted, driver_cuda, sources)
+    if chosen.build.built_in and request.cuda_from == "path":
+        raise Unavailable(
+            f"{chosen} has CUDA built in, so it cannot be given another.", "Use cuda: auto."
+        )
+    try:
+        toolkit = cuda.choose(wanted, request.cuda_from != "packages", chosen, driver_cuda, sources)
+        assert toolkit.version
+        dnn = cudnn.choose(cell.cudnn, request.cudnn_found, toolkit.version, chosen, sources)
+        stack = sources.uv.compile(_query(chosen, toolkit, dnn))
+        conda = _conda(cell, chosen, toolkit, dnn, sources)
+    except NoSolution as refusal:
+        raise Unavailable(
+            f"{chosen} cannot be installed as asked: {refusal}",
+            "Try `auto` for one axis at a time.",
+        ) from refusal
+    pins = _with_packages(cell, chosen, toolkit, dnn, stack, sources) if cell.packages else stack
+    _verify(chosen, toolkit, dnn, pins)
+    return Lock(
+        version=None if chosen.framework.native_only else pins[chosen.build.package].version,
+        cuda=toolkit.version,
+        cudnn=dnn.version,
+        python=next(package.version for package in conda if package.name == "python"),
+        cuda_from="framework" if chosen.build.built_in else request.cuda_from,
+        torch_index=chosen.build.index,
+        notes=(*toolkit.notes, *dnn.notes, *_overridden(chosen, toolkit, dnn, sources)),
+        conda=tuple(conda),
+        wheels=tuple(
+            Wheel(name, pin.version, _layer(name, stack), pin.index, pin.sha256, pin.size)
+            for name, pin in sorted(pins.items())
+        ),
+    )
+
+
+def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
+    """An override only replaces what is already required, so each wheel is required as well."""
+    pins = {**toolkit.pins, **dnn.pins}
+    # The metapackage would bring back the framework's own CUDA release.
+    banned = (*toolkit.banned, *dnn.banned, TOOLKIT_WHEEL)
+    kept = [str(pin) for name, pin in chosen.own.items() if name not in (*pins, *banned)]
+    return replace(
+        chosen.query,
+        requirements=(
+            *chosen.query.requirements,
+            *toolkit.wheels,
+            *dnn.wheels,
+            *(pin for pin in kept if pin.startswith("nvidia-")),
+        ),
+        constraints=tuple(kept),
+        overrides=(
+            *chosen.query.overrides,
+            *(f"{name}=={version}" for name, version in pins.items()),
+            *map(never, banned),
+        ),
+        before=None,
+    )
+
+
+def _with_packages(
+    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, stack: Pins, sources: Sources
+) -> Pins:
+    """The user's packages are today's, and move the framework's dependencies only if they must."""
+    named = {canonicalize_name(Requirement(package).name) for package in cell.packages}
+    base = _query(chosen, toolkit, dnn)
+    query = replace(
+        base,
+        requirements=(*base.requirements, *cell.packages),
+        wheels_only=(*COMPILED, chosen.build.binary),
+    )
+    held = [str(pin) for name, pin in stack.items() if name not in named]
+    fragile = [pin for pin in held if pin.startswith(("nvidia-", "numpy==", "protobuf=="))]
+    for constraints in (held, fragile, [pin for pin in held if pin.startswith("nvidia-")]):
+        try:
+            return sources.uv.compile(replace(query, constraints=tuple(constraints)))
+        except NoSolution as refusal:
+            reason = f"`packages:` cannot be installed beside {chosen}: {refusal}"
+    raise Unavailable(reason, "Check their names and loosen their versions.")
+
+
+def _conda(
+    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources
+) -> list[CondaPackage]:
+    python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
+    # The standard build, where there is also a free-threaded one or PyPy.
+    build = (
+        f"*_cp{chosen.query.python.replace('.', '')}" if python in versions.Span("3.13") else "*"
+    )
+    layers = {"python": f"python {python}.* {build}"}
+    if toolkit.conda or dnn.conda:
+        layers["cuda"] = toolkit.conda or cudnn.toolkit_spec(toolkit.version or "")
+    if dnn.conda:
+        layers["cudnn"] = dnn.conda
+    packages = sources.conda.solve(layers)
+    return [package for package in packages if toolkit.conda or package.name != "cudatoolkit"]
+
+
+def _verify(chosen: Release, toolkit: Supply, dnn: Supply, pins: Pins) -> None:
+    """An override can do nothing and still succeed, so the answer is checked against the label."""
+    major = versions.major(toolkit.version or "")
+    for name, pin in pins.items():
+        family = libraries.family_of_wheel(name)
+        if family is None or chosen.build.built_in:
+            continue
+        wanted = {**toolkit.pins, **dnn.pins}.get(name, pin.version)
+        if name != libraries.families()[family].wheel_for(major) or pin.version != wanted:
+            raise Unavailable(
+                f"{chosen} with these packages brings {pin}, not CUDA {toolkit.version}'s.",
+                "Use cuda: auto, and keep packages for another CUDA out of `packages:`.",
+            )
+
+
+def _overridden(chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources) -> list[Note]:
+    """A note for each request that the framework's own requirements would refuse."""
+    notes = []
+    for title, family, supply in (("CUDA", "cudart", toolkit), ("cuDNN", "cudnn", dnn)):
+        own = chosen.own_version(family)
+        changed = {
+            name: version
+            for name, version in supply.pins.items()
+            if name in chosen.own and chosen.own[name].version != version
+        }
+        if changed:
+            constraints = tuple(f"{name}=={version}" for name, version in changed.items())
+            asked = replace(chosen.query, constraints=constraints, before=None)
+            refused = sources.uv.try_compile(asked) is None
+        else:
+            refused = bool(own and supply.version and not supply.pins) and not versions.agree(
+                versions.minor(own or ""), supply.version or ""
+            )
+        if own and refused:
+            comes = versions.minor(own) if family == "cudart" else own
+            what = f"{title} {comes}"
+            if changed and family == "cudart" and versions.begins(supply.version or "", comes):
+                what = ", ".join(str(chosen.own[name]) for name in changed)
+            text = f"{chosen} comes with {what}; its pins were replaced by {title} {supply.version}"
+            notes.append(Note("overridden-pin", text))
+    return notes
+
+
+def _layer(name: str, stack: Pins) -> str:
+    family = libraries.family_of_wheel(name)
+    if name not in stack:
+        return "packages"
+    if family == "cudnn":
+        return "cudnn"
+    if family in libraries.CORE:
+        return "cuda"
+    return "cuda-extra" if name.startswith("nvidia-") and name != "nvidia-ml-py" else "framework"

@@ -1,0 +1,283 @@
+"""The only module that runs uv."""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from packaging.utils import parse_wheel_filename
+
+from cuda_matrix.cache import Cache
+from cuda_matrix.errors import Trouble, shorten, trouble
+from cuda_matrix.resolve import mirrors
+from cuda_matrix.resolve.lock import DEFAULT_INDEX, Wheel
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+# Fixed, so that a lock made here installs on any host and base from 2018 on.
+MANYLINUX = "manylinux_2_28"
+# Under `indexes:`, a mirror of PyTorch's own index.
+PYTORCH_INDEX = "pytorch"
+PYTORCH_PACKAGES = ("torch", "torchvision", "torchaudio")
+# A shell set up for another project must not change what a cell installs.
+NOT_INHERITED = re.compile(
+    r"VIRTUAL_ENV|CONDA_PREFIX|UV_(.*OVERRIDE|.*CONSTRAINT|EXCLUDE.*|TORCH_BACKEND|.*PYTHON.*"
+    r"|RESOLUTION|PRERELEASE|NO_CACHE|COMPILE_BYTECODE|REQUIRE_HASHES|NO_VERIFY_HASHES|NO_PROGRESS)"
+)
+UNREACHABLE = re.compile(
+    r"network was disabled|could not be queried|returned a 40[13]|Failed to fetch|error sending"
+)
+NETWORK_ADVICE = "Check the network, the proxy, the index and its credentials, then run again."
+
+
+class NoSolution(Exception):
+    """The indexes answered, and they hold nothing that fits."""
+
+
+@dataclass(frozen=True)
+class Query:
+    requirements: tuple[str, ...]
+    python: str = "3.12"
+    constraints: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()
+    dependencies: bool = True
+    lowest: bool = False
+    # Source distributions may be built, except for these; None allows none at all.
+    wheels_only: tuple[str, ...] | None = None
+    # Nothing uploaded later is considered, except for the packages in `undated`.
+    before: datetime | None = None
+    undated: tuple[str, ...] = ()
+    torch_index: str | None = None
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    version: str
+    index: str
+    sha256: str | None
+    size: int | None
+    uploaded: datetime | None
+
+    def __str__(self) -> str:
+        return f"{self.name}=={self.version}"
+
+
+Pins = dict[str, Pin]
+
+
+class Uv:
+    def __init__(self, cache: Cache, indexes: Mapping[str, str]) -> None:
+        self._cache = cache
+        self._pytorch_mirror = indexes.get(PYTORCH_INDEX)
+        self._indexes = {name: url for name, url in indexes.items() if name != PYTORCH_INDEX}
+        self._answers: dict[Query, Pins | NoSolution] = {}
+
+    def compile(self, query: Query) -> Pins:
+        """Raises NoSolution, or Trouble when an index cannot be asked."""
+        if query not in self._answers:
+            try:
+                self._answers[query] = self._compile(query)
+            except NoSolution as refusal:
+                self._answers[query] = refusal
+        answer = self._answers[query]
+        if isinstance(answer, NoSolution):
+            raise answer
+        return answer
+
+    def try_compile(self, query: Query) -> Pins | None:
+        try:
+            return self.compile(query)
+        except NoSolution:
+            return None
+
+    def newest(self, name: str, specifiers: str, **options: Any) -> Pin | None:
+        """The best release of one package, whatever it depends on."""
+        pins = self.try_compile(Query((name + specifiers,), dependencies=False, **options))
+        return pins[name] if pins else None
+
+    def install(
+        self,
+        wheels: Sequence[Wheel],
+        python: Path,
+        prefix: Path,
+        torch_index: str | None,
+        downloaded: Callable[[str], None],
+    ) -> None:
+        """Hard-links exactly these files from uv's cache into `prefix`."""
+        lines = [
+            f"{wheel.name}=={wheel.version}"
+            + (f" --hash=sha256:{wheel.sha256}" * bool(wheel.sha256))
+            for wheel in wheels
+        ]
+        arguments = ["install", "--no-deps", "--link-mode=hardlink", f"--python={python}"]
+        arguments += [f"--prefix={prefix}", *["--require-hashes"] * all(w.sha256 for w in wheels)]
+        if not any(wheel.index == PYTORCH_INDEX for wheel in wheels):
+            torch_index = None
+        output = []
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            subprocess.Popen(
+                self._command([*arguments, "-r", _list(folder, "wheels", lines)], torch_index),
+                env=self._variables(torch_index, [wheel.name for wheel in wheels]),
+                cwd="/",
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                text=True,
+                errors="replace",
+            ) as process,
+        ):
+            try:
+                for line in process.stderr or ():
+                    output.append(line)
+                    if match := re.match(r"\s*Downloaded (\S+)", line):
+                        downloaded(match[1])
+            except BaseException:
+                process.kill()
+                raise
+        if process.returncode != 0:
+            raise _failure("Installing wheels failed", "".join(output))
+
+    def _compile(self, query: Query) -> Pins:
+        with tempfile.TemporaryDirectory() as folder:
+            arguments = ["compile", _list(folder, "requirements", query.requirements)]
+            arguments += ["-c", _list(folder, "constraints", query.constraints)]
+            arguments += ["--override", _list(folder, "overrides", query.overrides)]
+            arguments += _compile_options(query)
+            packages = tomllib.loads(self._run([*arguments, "--format=pylock.toml"], query))
+            sources = {}
+            # Only the other format says which index each package is from.
+            if self._indexes and query.dependencies:
+                listing = self._run([*arguments, "--emit-index-annotation", "--no-annotate"], query)
+                sources = dict(
+                    re.findall(r"^([\w.-]+)==.*\n\s+# from (\S+)", listing, re.MULTILINE)
+                )
+        return {
+            package["name"]: _pin(package, self._index_name(package, sources, query))
+            for package in packages.get("packages", ())
+        }
+
+    def _index_name(self, package: dict[str, Any], sources: dict[str, str], query: Query) -> str:
+        if query.torch_index and ("+cu" in package["version"] or package["name"] == "triton"):
+            return PYTORCH_INDEX
+        source = sources.get(package["name"], "").rpartition("@")[2].split("://")[-1].rstrip("/")
+        names = (n for n, url in self._indexes.items() if url.rstrip("/").endswith(source or "\0"))
+        return next(names, DEFAULT_INDEX)
+
+    def _run(self, arguments: list[str], query: Query) -> str:
+        names = [re.split(r"[^\w.-]", requirement)[0] for requirement in query.requirements]
+        done = subprocess.run(
+            self._command(arguments, query.torch_index),
+            env=self._variables(query.torch_index, names),
+            # Away from any project whose own uv settings would apply.
+            cwd="/",
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+        )
+        if done.returncode == 0:
+            return done.stdout
+        refused = "No solution found" in done.stderr or "Failed to build" in done.stderr
+        if refused and not UNREACHABLE.search(done.stderr):
+            raise NoSolution(_gist(done.stderr))
+        raise _failure("An index could not be read", done.stderr)
+
+    def _command(self, arguments: list[str], torch_index: str | None) -> list[str]:
+        from uv import find_uv_bin
+
+        backend = (
+            [f"--torch-backend={torch_index}"] if torch_index and not self._pytorch_mirror else []
+        )
+        return [find_uv_bin(), "--color=never", "pip", *arguments, *backend]
+
+    def _variables(self, torch_index: str | None, names: Sequence[str]) -> dict[str, str]:
+        """Indexes go here and not on the command line, where anyone could read a password."""
+        variables = {k: v for k, v in os.environ.items() if not NOT_INHERITED.fullmatch(k)}
+        variables |= mirrors.uv_variables()
+        variables |= {"UV_CACHE_DIR": str(self._cache.folder("uv")), "UV_PYTHON_DOWNLOADS": "never"}
+        if self._indexes:
+            named = [f"{name}={url}" for name, url in self._indexes.items()]
+            variables["UV_INDEX"] = " ".join([*named, *variables.get("UV_INDEX", "").split()])
+        if torch_index and self._pytorch_mirror:
+            # Only these pages, because the index also holds stale copies of other packages.
+            root = f"{self._pytorch_mirror.rstrip('/')}/{torch_index}"
+            pages = [f"{root}/{name}/" for name in PYTORCH_PACKAGES if name in names]
+            if pages:
+                variables["UV_FIND_LINKS"] = ",".join(pages)
+        return variables
+
+
+def _compile_options(query: Query) -> list[str]:
+    options = [
+        "--no-header",
+        f"--python={sys.executable}",
+        f"--python-version={query.python}",
+        f"--python-platform={platform.machine()}-{MANYLINUX}",
+        f"--resolution={'lowest' if query.lowest else 'highest'}",
+        *["--no-deps"] * (not query.dependencies),
+        *(f"--only-binary={name}" for name in query.wheels_only or [":all:"]),
+    ]
+    if query.before:
+        options.append(f"--exclude-newer={query.before.isoformat()}")
+        options += [f"--exclude-newer-package={name}=false" for name in query.undated]
+    return options
+
+
+def _list(folder: str, name: str, lines: Sequence[str]) -> str:
+    path = Path(folder, f"{name}.txt")
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return str(path)
+
+
+def _pin(package: dict[str, Any], index: str) -> Pin:
+    """One version can be several files, so the lock names the one that an installer prefers."""
+    wheels = package.get("wheels")
+    file = max(wheels, key=_preference) if wheels else package.get("sdist", {})
+    return Pin(
+        name=package["name"],
+        version=package["version"],
+        index=index,
+        sha256=file.get("hashes", {}).get("sha256"),
+        size=file.get("size"),
+        uploaded=file.get("upload-time"),
+    )
+
+
+def _preference(wheel: dict[str, Any]) -> tuple[object, ...]:
+    name = wheel.get("name") or unquote((wheel.get("url") or wheel["path"]).rpartition("/")[2])
+    _, _, build, tags = parse_wheel_filename(re.split(r"[?#]", name)[0])
+    glibc = [int(m[1]) for tag in tags if (m := re.match(r"manylinux_2_(\d+)", tag.platform))]
+    return (
+        any(tag.platform != "any" for tag in tags),
+        any(tag.abi.startswith("cp") for tag in tags),
+        max(glibc, default=0),
+        build,
+    )
+
+
+def _gist(output: str) -> str:
+    """uv's explanation, without its preamble and its hints."""
+    text = output[max(output.find("error:"), 0) :].split("\nhint:")[0]
+    text = " ".join(text.split("cause:", 1)[-1].split())
+    return shorten(re.sub(r"\w+://\S+", "an index", text), 400)
+
+
+def _failure(doing: str, output: str) -> Trouble:
+    start = re.search(r"^\s*(error:|×)", output, re.MULTILINE)
+    message = output[start.end() if start else 0 :]
+    if "Failed to build" in message:
+        advice = "A package has no wheel and did not build. Pin one that has under `packages:`."
+        return trouble("unknown", doing, message, advice)
+    return trouble("network", doing, message, NETWORK_ADVICE)
