@@ -1,6 +1,7 @@
 """Which CUDA libraries a process has really loaded, and the version that each reports."""
 
 import ctypes
+import glob
 import os
 import re
 from typing import List, Optional, Set
@@ -55,14 +56,23 @@ def mapped_files() -> List[str]:
 
 
 def version_of(name: str, path: str) -> Optional[str]:
-    """The library's own answer where it can give one, else the version in its file's name."""
+    """The library's own answer where it can give one, else the version of its file or its wheel."""
     try:
         asked = _ask(name, path)
     except (OSError, AttributeError):
         asked = None
     # Every CUDA 11 runtime has the soname 11.0.
     in_name = re.search(r"\.so\.(?!11\.0$)(\d+(?:\.\d+)+)$", os.path.realpath(path))
-    return asked or (in_name.group(1) if in_name else None)
+    return asked or (in_name.group(1) if in_name else _wheel_version(path))
+
+
+def _wheel_version(path: str) -> Optional[str]:
+    site, found, inside = os.path.realpath(path).rpartition("/nvidia/")
+    for record in glob.glob(glob.escape(site) + "/nvidia_*.dist-info/RECORD") if found else ():
+        with open(record, errors="replace") as lines:
+            if any(line.startswith(f"nvidia/{inside},") for line in lines):
+                return os.path.dirname(record)[: -len(".dist-info")].rpartition("-")[2]
+    return None
 
 
 def _ask(name: str, path: str) -> Optional[str]:

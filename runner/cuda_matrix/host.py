@@ -27,6 +27,10 @@ class Gpu:
     uuid: str
     index: int
 
+    def goes_by(self, name: str) -> bool:
+        """Its index, or the start of its UUID."""
+        return name == str(self.index) or bool(name and self.uuid.lower().startswith(name.lower()))
+
 
 @dataclass(frozen=True)
 class Host:
@@ -71,19 +75,12 @@ def survey() -> Host:
 
 
 def select(host: Host, choices: Sequence[str]) -> Host:
-    """The host with only the GPUs that `choices` name, by index or by the start of a UUID."""
+    """The host with only the GPUs that `choices` name."""
     if "all" in choices:
         return host
     chosen: dict[Gpu, None] = {}
     for choice in choices:
-        by_uuid = not choice.isdecimal()
-        found = [
-            gpu
-            for gpu in host.gpus
-            if (
-                gpu.uuid.lower().startswith(choice.lower()) if by_uuid else gpu.index == int(choice)
-            )
-        ]
+        found = [gpu for gpu in host.gpus if gpu.goes_by(choice)]
         if len(found) != 1:
             listing = "".join(f"\n  {gpu.index}  {gpu.name}  {gpu.uuid}" for gpu in host.gpus)
             count = "more than one GPU" if found else "no GPU"

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cuda_matrix.assemble import existing, packaged
-from cuda_matrix.assemble.environment import Environment, Label
+from cuda_matrix.assemble import existing, image, packaged
+from cuda_matrix.assemble.environment import LOADER_VARIABLES, Environment, Label, Layer
 from cuda_matrix.assemble.layers import Installer
 from cuda_matrix.cache import digest
 from cuda_matrix.config.model import Cell, Config
@@ -26,7 +26,7 @@ from cuda_matrix.report.entries import Entries
 from cuda_matrix.report.folder import OutFolder
 from cuda_matrix.report.results import Result
 from cuda_matrix.resolve.lock import Lock
-from cuda_matrix.resolve.locking import Answer
+from cuda_matrix.resolve.locking import Answer, Locker
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Pipeline:
     config: Config
     host: Host
     engine: Engine
+    locker: Locker
     installer: Installer
     progress: Progress
     # Cells that resolve alike are probed once.
@@ -61,7 +62,8 @@ class Pipeline:
         gpus: Sequence[Gpu | None] = self.host.gpus or [None]
         for gpu in gpus:
             if isinstance(ready, Setback):
-                yield self._entries.stopped(cell, gpu, _label(cell, answer), ready)
+                label = Label.of(cell.framework, answer) if isinstance(answer, Lock) else None
+                yield self._entries.stopped(cell, gpu, label, ready)
             else:
                 yield self._measure(cell, ready, gpu, out)
 
@@ -70,12 +72,18 @@ class Pipeline:
         return Entries(self.config, self.host, self.engine.name)
 
     def _assemble(self, cell: Cell, lock: Lock | None) -> Environment:
+        if cell.image:
+            return image.assemble(cell, self.engine, self._our_python)
         if lock is None:
             return existing.assemble(cell, self.installer.cache)
         return packaged.assemble(cell, lock, self.installer)
 
+    def _our_python(self) -> list[Layer]:
+        return self.installer.layers(self.locker.bare_python(self.installer.cache), "cublas")
+
     def _measure(self, cell: Cell, ready: Ready, gpu: Gpu | None, out: OutFolder) -> Result:
         environment, log, seen = ready.environment, Log(), None
+        name = f"{cell.id}.gpu{gpu.index}" if gpu and len(self.host.gpus) > 1 else cell.id
         try:
             with _as_setback():
                 seen, log = self._observe(cell, ready, gpu, log)
@@ -84,13 +92,19 @@ class Pipeline:
             result = self._entries.judged(cell, gpu, judgement, seen, notes)
         except Setback as setback:
             result = self._entries.stopped(cell, gpu, environment.label, setback)
-        name = f"{cell.id}.gpu{gpu.index}" if gpu and len(self.host.gpus) > 1 else cell.id
+        finally:
+            # Also when interrupted: the log shows how far a slow cell had come.
+            log_path = out.write_log(name, log, environment.label, seen)
+        base = ready.sandbox.base if environment.bases else None
         return replace(
             result,
-            fingerprint=environment.fingerprint,
+            resolved=result.resolved | ({"base": base.name} if base else {}),
+            fingerprint=digest(environment.fingerprint, base.id)
+            if base
+            else environment.fingerprint,
             image=ready.sandbox.image,
             variables=_loader_variables(environment),
-            log=out.write_log(name, log, environment.label, seen),
+            log=log_path,
         )
 
     def _observe(
@@ -115,12 +129,6 @@ def _as_setback() -> Iterator[None]:
         raise from_os_error(error) from error
 
 
-def _label(cell: Cell, answer: Answer) -> Label | None:
-    if not isinstance(answer, Lock):
-        return None
-    return Label(cell.framework, answer.version, answer.cuda, answer.cudnn, answer.python)
-
-
 def _loader_variables(environment: Environment) -> dict[str, str]:
-    kept = {n: v for n, v in environment.kept.items() if n in existing.LOADER_VARIABLES}
+    kept = {n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES}
     return {name: value.replace(f"{Path.home()}/", "~/") for name, value in kept.items()}

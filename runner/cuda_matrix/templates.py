@@ -1,6 +1,7 @@
 """Jinja2, sandboxed, for image names and Dockerfiles."""
 
 import json
+import shlex
 import traceback
 from collections.abc import Mapping
 
@@ -36,6 +37,7 @@ _JINJA = ImmutableSandboxedEnvironment(
     undefined=jinja2.StrictUndefined, keep_trailing_newline=True, trim_blocks=True
 )
 _JINJA.filters["quote"] = quote
+_JINJA.filters["shell"] = shlex.quote
 
 
 def render(text: str, variables: Mapping[str, object]) -> str:

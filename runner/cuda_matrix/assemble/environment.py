@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.resolve.lock import Lock, Note
 
 # Where a cell's prefix lies in a container.
 CONTAINER_PREFIX = "/matrix/env"
+# They decide which files load, so they are part of an existing environment under test.
+LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH", "CUDA_HOME", "CUDA_PATH")
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 
@@ -23,6 +25,12 @@ class Label:
     python: str | None = None
     # The library families that we put in the prefix. Any other copy of one is our fault.
     owned: tuple[str, ...] = ()
+    # Why the framework's rungs cannot run, if they cannot.
+    unprobed: str | None = None
+
+    @classmethod
+    def of(cls, framework: str, lock: Lock) -> "Label":
+        return cls(framework, lock.version, lock.cuda, lock.cudnn, lock.python)
 
 
 @dataclass(frozen=True)
@@ -67,15 +75,13 @@ class Environment:
     bases: tuple[str, ...] = ()
     # The base is the thing under test: keep its user, and build nothing on it but our layers.
     as_is: bool = False
-    # Why the framework's rungs cannot run, if they cannot.
-    unprobed: str | None = None
     notes: tuple[Note, ...] = ()
 
     def variables(self, prefix: str, inherited: Mapping[str, str]) -> dict[str, str]:
         """The search paths: ours, then the user's or the base's, which are `inherited`."""
         variables = {**inherited, **self.kept}
         ours = [posixpath.join(prefix, folder) for folder in self.library_folders]
-        programs = [posixpath.dirname(posixpath.join(prefix, self.python))]
+        programs = [] if self.as_is else [posixpath.dirname(posixpath.join(prefix, self.python))]
         if self.cuda_home:
             home = posixpath.join(prefix, self.cuda_home)
             variables |= {"CUDA_HOME": home, "CUDA_PATH": home}

@@ -10,15 +10,13 @@ from urllib.parse import unquote, urlsplit
 
 from cuda_matrix import assets, versions
 from cuda_matrix.assemble import folders, shadow
-from cuda_matrix.assemble.environment import Environment, HostFiles
+from cuda_matrix.assemble.environment import LOADER_VARIABLES, Environment, HostFiles
 from cuda_matrix.assemble.interpreter import Interpreter
 from cuda_matrix.cache import Cache, digest
 from cuda_matrix.config.model import Cell, Place
 from cuda_matrix.errors import Trouble, Unavailable, shorten
 from cuda_matrix.knowledge import frameworks
 
-# They decide which files load, so they are part of the environment under test.
-LOADER_VARIABLES = ("LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH", "CUDA_HOME", "CUDA_PATH")
 OTHER_VARIABLES = ("PATH", "CUDA_ROOT", "XLA_FLAGS", "PYTHONNOUSERSITE")
 DESCRIBE_SECONDS = 120
 
@@ -32,7 +30,9 @@ def assemble(cell: Cell, cache: Cache) -> Environment:
     # HOME moves, and with it would move `pip install --user`.
     kept["PYTHONUSERBASE"] = os.environ.get("PYTHONUSERBASE") or str(Path.home() / ".local")
     name = cell.env.text if cell.env else "this tool's environment"
-    python = _describe(_executable(cell.env) if cell.env else sys.executable, name, kept)
+    python = describe(executable(cell.env) if cell.env else sys.executable, name, kept)
+    if not python.has_numpy:
+        raise Trouble("python-abi", f"There is no NumPy in {name}.", "The probes need it there.")
     if Path(python.prefix, "conda-meta").is_dir():
         kept["CONDA_PREFIX"] = python.prefix
     label = python.label(cell, name)
@@ -72,7 +72,7 @@ def _absolute(value: str, bare_names: bool) -> str:
     return ":".join(e if bare_names and "/" not in e else os.path.abspath(e) for e in entries)
 
 
-def _executable(env: Place) -> str:
+def executable(env: Place) -> str:
     """The environment's interpreter, unresolved: a venv is found by the path it is run under."""
     root = env.path.resolve() if env.path.is_dir() else env.path.parent.resolve() / env.path.name
     for candidate in (root / "bin/python", root / "bin/python3", root):
@@ -85,8 +85,8 @@ def _executable(env: Place) -> str:
     )
 
 
-def _describe(executable: str, name: str, kept: dict[str, str]) -> Interpreter:
-    command = [executable, "-B", str(assets.PROBES), "describe"]
+def describe(program: str, name: str, kept: dict[str, str]) -> Interpreter:
+    command = [program, "-B", str(assets.PROBES), "describe"]
     try:
         done = subprocess.run(
             command,
@@ -107,8 +107,6 @@ def _describe(executable: str, name: str, kept: dict[str, str]) -> Interpreter:
             f"The Python in {name} cannot run the probes: {last or 'it gave no answer'}",
             "They need a working Python 3.6 or newer.",
         )
-    if not python.has_numpy:
-        raise Trouble("python-abi", f"There is no NumPy in {name}.", "The probes need it there.")
     return python
 
 

@@ -8,10 +8,18 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cuda_matrix import __version__
-from cuda_matrix.cli import build, lock, plan, run
+from cuda_matrix.cli import build, export, init, lock, plan, run, shell
 from cuda_matrix.errors import ExitCode, Terminated, UsageError, did_you_mean
 
-COMMANDS = {"run": run, "plan": plan, "lock": lock, "build": build}
+COMMANDS = {
+    "run": run,
+    "plan": plan,
+    "lock": lock,
+    "build": build,
+    "shell": shell,
+    "export": export,
+    "init": init,
+}
 DESCRIPTION = "Find out which CUDA, cuDNN and framework combinations work on this GPU and driver."
 
 

@@ -18,12 +18,11 @@ def execute(options: Namespace) -> ExitCode:
     from tabulate import tabulate
 
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.resolve.locking import Mode
 
     context = Context(options)
     cells = context.cells(options.only)
     pipeline = context.pipeline
-    answers = context.locker.answer(cells, Mode.FROZEN if options.locked else Mode.ADD)
+    answers = context.answers(cells)
 
     entries: list[dict[str, str | None]] = []
     incomplete = False

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cuda_matrix.host import Host
     from cuda_matrix.pipeline import Pipeline
     from cuda_matrix.progress import Progress
-    from cuda_matrix.resolve.locking import Locker
+    from cuda_matrix.resolve.locking import Answer, Locker
     from cuda_matrix.resolve.sources import Sources
 
 MOST_IDS_LISTED = 10
@@ -38,6 +38,19 @@ class Context:
                 raise UsageError(f"'{glob}' matches no cell of {self.config.path}. {hint}")
         cells = self.config.cells
         return [c for c in cells if not globs or any(fnmatchcase(c.id, glob) for glob in globs)]
+
+    def cell(self, name: str) -> Cell:
+        cells = self.cells([name])
+        if len(cells) > 1:
+            ids = ", ".join(cell.id for cell in cells[:MOST_IDS_LISTED])
+            raise UsageError(f"'{name}' matches {len(cells)} cells: {ids}. Name one.")
+        return cells[0]
+
+    def answers(self, cells: list[Cell]) -> "dict[str, Answer]":
+        """Each cell's lock, from matrix.lock or, unless --locked, added to it."""
+        from cuda_matrix.resolve.locking import Mode
+
+        return self.locker.answer(cells, Mode.FROZEN if self._options.locked else Mode.ADD)
 
     @cached_property
     def progress(self) -> "Progress":
@@ -72,4 +85,5 @@ class Context:
         config, host, cache, progress = self.config, self.host, self.cache, self.progress
         options = self._options
         engine = engines.choose(options.engine, options.link, config, host, cache, progress)
-        return Pipeline(config, host, engine, Installer(self.sources, cache, progress), progress)
+        installer = Installer(self.sources, cache, progress)
+        return Pipeline(config, host, engine, self.locker, installer, progress)

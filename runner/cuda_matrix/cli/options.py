@@ -43,4 +43,22 @@ def engine(parser: ArgumentParser) -> None:
         action="store_true",
         help="mount each cell's files into a thin image: faster, and far less disk",
     )
+    locked(parser)
+
+
+def locked(parser: ArgumentParser) -> None:
     parser.add_argument("--locked", action="store_true", help="refuse to change matrix.lock")
+
+
+def gpus(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--gpus",
+        metavar="LIST",
+        type=lambda text: [word.strip() for word in text.split(",")],
+        default=["all"],
+        help="indexes or UUIDs, with commas between (default: all)",
+    )
+
+
+def cell(parser: ArgumentParser) -> None:
+    parser.add_argument("cell", metavar="CELL", help="its id, or a glob that matches only it")

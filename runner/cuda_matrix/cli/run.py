@@ -21,13 +21,7 @@ def declare(parser: ArgumentParser) -> None:
         default=Path("matrix-results"),
         help="the folder for results.json and the logs (default: %(default)s)",
     )
-    parser.add_argument(
-        "--gpus",
-        metavar="LIST",
-        type=lambda text: [word.strip() for word in text.split(",")],
-        default=["all"],
-        help="indexes or UUIDs, with commas between (default: all)",
-    )
+    shared.gpus(parser)
     parser.add_argument(
         "--fresh", action="store_true", help="probe every cell again, whatever is cached"
     )
@@ -39,13 +33,12 @@ def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.judge.exit_code import exit_code
     from cuda_matrix.report import results, table
     from cuda_matrix.report.folder import OutFolder
-    from cuda_matrix.resolve.locking import Mode
 
     context = Context(options)
     cells = context.cells(options.only)
     out = OutFolder.claim(options.out)
     pipeline = context.pipeline
-    answers = context.locker.answer(cells, Mode.FROZEN if options.locked else Mode.ADD)
+    answers = context.answers(cells)
 
     entries = []
     for number, cell in enumerate(cells, start=1):

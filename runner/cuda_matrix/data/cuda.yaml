@@ -40,6 +40,21 @@ releases:
 # From this release on NVIDIA publishes the whole toolkit as wheels; older ones come from conda.
 wheels_since: 11.8
 
+# The `cuda-toolkit` wheel names each release's components, but its 12.5.1 repeats 12.5.0's.
+# These are the ones that TensorFlow 2.19, which is built with CUDA 12.5.1, pins.
+corrections:
+  12.5.1:
+    nvidia-cublas-cu12: 12.5.3.2
+    nvidia-cuda-cupti-cu12: 12.5.82
+    nvidia-cuda-nvcc-cu12: 12.5.82
+    nvidia-cuda-nvrtc-cu12: 12.5.82
+    nvidia-cuda-runtime-cu12: 12.5.82
+    nvidia-cufft-cu12: 11.2.3.61
+    nvidia-curand-cu12: 10.3.6.82
+    nvidia-cusolver-cu12: 11.6.3.83
+    nvidia-cusparse-cu12: 12.5.1.3
+    nvidia-nvjitlink-cu12: 12.5.82
+
 # A family is replaced whole or not at all.
 # files:   a pattern for what stands between `lib` and `.so`
 # wheel:   the wheel's name, less any `-cu12`

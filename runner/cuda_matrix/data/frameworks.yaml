@@ -23,7 +23,7 @@ cublas:
   native_only: true
   builds:
     # The native probes need only NumPy, so NumPy chooses the Python.
-    - {package: numpy, cuda: 8.0..}
+    - {package: numpy, cuda: 8.0.., libraries: [nvrtc]}
 
 cupy:
   title: CuPy
@@ -126,4 +126,4 @@ jax:
   variables: {XLA_PYTHON_CLIENT_PREALLOCATE: "false"}
   builds:
     - {package: jax, extra: cuda13, binary: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
-    - {package: jax, extra: cuda12, binary: jax-cuda12-plugin, cuda: 12}
+    - {package: jax, extra: cuda12, binary: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12}

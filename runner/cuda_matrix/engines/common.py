@@ -35,7 +35,6 @@ def variables(
         "CUDA_CACHE_MAXSIZE": str(4 << 30),
         # By UUID, since indexes differ between the host, a container and the driver's orders.
         "CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in launch.gpus),
-        **launch.variables,
     }
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ class LocalSandbox:
     driver_folder: Path | None
     notes: tuple[Note, ...]
     image: None = None
+    base: None = None
 
     def variables(self, launch: Launch) -> dict[str, str]:
         variables = common.variables(self.environment, self.site, launch, {})
@@ -55,6 +57,16 @@ class LocalSandbox:
                     process.wait(timeout=30)
                 except subprocess.TimeoutExpired:
                     process.kill()
+
+    def interact(self, launch: Launch) -> int:
+        variables = self.variables(launch) | {"TERM": os.environ.get("TERM", "dumb")}
+        # Ctrl-C is for the shell. A handler, unlike SIG_IGN, is not inherited.
+        previous = signal.signal(signal.SIGINT, lambda *_: None)
+        try:
+            status = subprocess.call(launch.command, env=variables, cwd=self.site.project)
+        finally:
+            signal.signal(signal.SIGINT, previous)
+        return status if status >= 0 else 128 - status
 
 
 class LocalEngine:

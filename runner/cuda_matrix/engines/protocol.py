@@ -26,9 +26,17 @@ class Site:
 @dataclass(frozen=True)
 class Launch:
     command: Sequence[str]
-    variables: Mapping[str, str]
     gpus: Sequence[Gpu] = ()
     with_project: bool = False
+
+
+@dataclass(frozen=True)
+class Base:
+    """The image at the bottom of a cell."""
+
+    name: str
+    id: str
+    variables: Mapping[str, str]
 
 
 class Sandbox(Protocol):
@@ -41,10 +49,16 @@ class Sandbox(Protocol):
     def image(self) -> str | None: ...
 
     @property
+    def base(self) -> Base | None: ...
+
+    @property
     def notes(self) -> tuple[Note, ...]: ...
 
     def run(self, launch: Launch) -> AbstractContextManager[Iterator[str]]:
         """Starts a process and gives its output by lines. Leaving the context ends it."""
+
+    def interact(self, launch: Launch) -> int:
+        """Runs a process on our own standard streams, and gives its exit status."""
 
 
 class Engine(Protocol):

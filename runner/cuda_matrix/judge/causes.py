@@ -7,7 +7,7 @@ from cuda_matrix.assemble.environment import Label
 from cuda_matrix.errors import shorten
 from cuda_matrix.judge import fit
 from cuda_matrix.judge.finding import Finding, sentence
-from cuda_matrix.knowledge import frameworks, symptoms
+from cuda_matrix.knowledge import faults, frameworks, symptoms
 from cuda_matrix.knowledge.symptoms import Sighting
 from cuda_matrix.probe.observations import Observations, Probe
 
@@ -126,10 +126,24 @@ class Failure:
                 f"{seen.machine.capability}): {_tally(seen)}."
             )
             return Finding("fail", cause, reason, fit.gpu_advice(cause, cuda, seen.machine))
+        if finding := self._known_fault():
+            return finding
         if said == "no-kernel" and (cause := fit.kernel_misfit(cuda, seen)):
             return self._finding("fail", cause, fit.gpu_advice(cause, cuda, seen.machine))
         if self.sighting and said == "gpu-not-visible":
             return self._finding("fail", said, self.sighting.symptom.advice)
+        return None
+
+    def _known_fault(self) -> Finding | None:
+        probe, label, machine = self.probe, self.label, self.seen.machine
+        for fault in faults.known() if machine.gpu and machine.capability else ():
+            if fault.shows_in(
+                probe.name, probe.outcome, f"{probe.detail}\n{probe.output}"
+            ) and fault.affects(
+                label.cuda, label.cudnn, machine.gpu or "", machine.capability or ""
+            ):
+                reason = f"A known fault, {fault.what}: {self.reason}"
+                return Finding("fail", fault.cause, reason, f"{fault.mend} See {fault.source}")
         return None
 
     def _unknown(self) -> Finding:

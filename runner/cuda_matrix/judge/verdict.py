@@ -27,6 +27,7 @@ def judge(claimed: Label, seen: Observations) -> Judgement:
     finding = (
         labels.mislabelled(claimed, seen)
         or _failure(label, seen)
+        or _unprobed(label)
         or _without_gpu(seen)
         or labels.unconfirmed(claimed, seen)
         or _unearned(label, seen)
@@ -46,6 +47,14 @@ def _failure(label: Label, seen: Observations) -> Finding | None:
         if independent and finding.verdict == "fail":
             return finding
     return findings[0]
+
+
+def _unprobed(label: Label) -> Finding | None:
+    if label.unprobed is None:
+        return None
+    reason = f"Only the native rungs ran, and none failed: {label.unprobed}."
+    advice = "Add Python 3.6 or newer and NumPy to the image, or use `framework: cublas`."
+    return Finding("error", "python-abi", reason, advice)
 
 
 def _without_gpu(seen: Observations) -> Finding | None:

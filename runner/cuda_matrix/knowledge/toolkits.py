@@ -54,5 +54,10 @@ def comes_as_wheels(version: str) -> bool:
     return version in Span(data.read("cuda")["wheels_since"])
 
 
+def corrections() -> dict[str, dict[str, str]]:
+    """By release, the components that the toolkit's wheel gets wrong."""
+    return dict(data.read("cuda")["corrections"])
+
+
 def lowest_capabilities() -> dict[str, str]:
     return dict(data.read("cuda")["lowest_capability"])

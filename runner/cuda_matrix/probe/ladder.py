@@ -110,6 +110,9 @@ class Ladder:
             yield _loading(_step("cublas.create", "cublas", "native.cublas:create", *needs))
             for shape in workload.products(self.config.shapes):
                 yield from _gemms(shape)
+            yield _step(
+                "nvrtc.compiled-kernel", "runtime", "native.nvrtc:kernel", "runtime.context"
+            )
 
     def _cudnn(self) -> Iterator[Json]:
         yield _step("cudnn.load", "cudnn", "native.cudnn:load")
@@ -122,7 +125,7 @@ class Ladder:
 
     def _framework(self) -> Iterator[Json]:
         framework = self.framework
-        if framework.native_only or self.environment.unprobed:
+        if framework.native_only or self.environment.label.unprobed:
             return
         name, variables = framework.name, {**NO_TF32, **framework.variables}
         steps = [_step(f"{name}.import", "import", "frameworks.steps:load")]

@@ -28,7 +28,6 @@ def observe(
     argument = json.dumps(plan, separators=(",", ":"))
     launch = Launch(
         command=[ladder.native_python, sandbox.site.probes, "ladder", argument],
-        variables={},
         gpus=[gpu for gpu in (ladder.gpu, ladder.peer) if gpu],
         with_project=bool(ladder.checks),
     )

@@ -130,11 +130,10 @@ class Conda:
     def _record(self, package: CondaPackage) -> rattler.RepoDataRecord:
         """Rebuilt from the lock, so that installing needs no index."""
         subdir, _, file_name = package.file.partition("/")
-        build = file_name.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
         record = rattler.PackageRecord(
             package.name,
             package.version,
-            rattler.BuildString(build),
+            rattler.BuildString(package.build),
             build_number=0,
             subdir=subdir,
             sha256=bytes.fromhex(package.sha256) if package.sha256 else None,

@@ -13,6 +13,9 @@ from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.uv import Query
 from cuda_matrix.versions import AUTO, Span
 
+# The toolkit wheel's extras that are not named for a library family.
+COMPILER_EXTRAS = ("nvcc", "crt", "cccl")
+
 
 @dataclass(frozen=True)
 class Supply:
@@ -63,10 +66,15 @@ def choose(
 def _own(release: Release, runtime: str, sources: Sources) -> Supply:
     """The framework's own choice, named for the release that its runtime and cuBLAS are from."""
     pins = {n: pin.version for n, pin in release.own.items() if libraries.is_toolkit_wheel(n)}
-    core = [f"{n}=={v}" for n, v in pins.items() if libraries.family_of_wheel(n) in libraries.CORE]
+    core = [name for name in pins if libraries.family_of_wheel(name) in libraries.CORE]
     wanted = f"{TOOLKIT_WHEEL}[cudart,cublas]=={versions.minor(runtime)}.*"
-    found = sources.uv.try_compile(Query((wanted,), constraints=tuple(core)))
+    found = sources.uv.try_compile(
+        Query((wanted,), constraints=tuple(f"{name}=={pins[name]}" for name in core))
+    )
     version = versions.cut(found[TOOLKIT_WHEEL].version, 3) if found else versions.minor(runtime)
+    for corrected, components in toolkits.corrections().items():
+        if all(components.get(name) == pins[name] for name in core):
+            version = corrected
     return Supply(version, wheels=tuple(pins), pins=pins)
 
 
@@ -109,13 +117,24 @@ def _from_wheels(wanted: str, release: Release, sources: Sources) -> Supply | No
     toolkit = sources.uv.newest(TOOLKIT_WHEEL, versions.specifier(wanted))
     if toolkit is None:
         return None
-    # Some components are given as ranges, whose lowest version is the release's own.
-    query = Query((f"{TOOLKIT_WHEEL}[all]=={toolkit.version}",), lowest=True)
-    components = sources.uv.compile(query)
-    pins = {name: pin.version for name, pin in components.items() if name.startswith("nvidia-")}
+    pins = _components(toolkit.version, sources) | toolkits.corrections().get(toolkit.version, {})
     needed = [*_wheel_names((*libraries.CORE, *release.build.libraries), wanted), *release.own]
     wheels = tuple(dict.fromkeys(name for name in needed if name in pins))
     return Supply(versions.cut(toolkit.version, 3), wheels=wheels, pins=pins)
+
+
+def _components(version: str, sources: Sources) -> dict[str, str]:
+    def query(extras: Iterable[str]) -> Query:
+        # Some components are given as ranges, whose lowest version is the release's own.
+        return Query((f"{TOOLKIT_WHEEL}[{','.join(extras)}]=={version}",), lowest=True)
+
+    pins = sources.uv.try_compile(query(["all"]))
+    if pins is None:
+        # One withdrawn component must not cost the whole release.
+        others = [*sorted(libraries.toolkit_families()), *COMPILER_EXTRAS]
+        whole = [extra for extra in others if sources.uv.try_compile(query([extra]))]
+        pins = sources.uv.compile(query([*libraries.CORE, *whole]))
+    return {name: pin.version for name, pin in pins.items() if name.startswith("nvidia-")}
 
 
 def _external(wanted: str, release: Release, sources: Sources) -> Supply:

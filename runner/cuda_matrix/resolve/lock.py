@@ -7,7 +7,6 @@ from cuda_matrix.cache import digest
 
 # The layers of an environment, from the most shared to the least.
 LAYERS = ("python", "cuda", "cuda-extra", "cudnn", "framework", "packages")
-DEFAULT_INDEX = "default"
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,10 @@ class CondaPackage:
     file: str
     sha256: str | None
     size: int | None
+
+    @property
+    def build(self) -> str:
+        return self.file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Answers each cell from `matrix.lock`, and resolves the cells that it does not cover."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
 from cuda_matrix import templates
 from cuda_matrix.assemble import folders
+from cuda_matrix.cache import Cache
 from cuda_matrix.config.model import Cell, Config, Place
 from cuda_matrix.errors import Setback, Unavailable, UsageError, from_os_error
 from cuda_matrix.knowledge import frameworks
@@ -18,6 +19,7 @@ from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.stack import Request
 from cuda_matrix.versions import AUTO
 
+BARE_PYTHON = "3.12"
 # None is the answer for a cell that installs nothing.
 Answer = Lock | Setback | None
 
@@ -82,6 +84,16 @@ class Locker:
             if mode is not Mode.LOOK and not unfinished and (entries != stored or rewritten):
                 lockfile.write(path, entries)
         return {cell.id: answers[cell.id] for cell in cells}
+
+    def bare_python(self, cache: Cache) -> Lock:
+        """Python and NumPy, for an image that lacks them. They are ours, so we keep their lock."""
+        cell = Cell(id="python", python=BARE_PYTHON, cuda="12.4", base="any:{{ cuda }}")
+        private = replace(self.config, path=cache.folder("locks") / "python.yaml")
+        answer = replace(self, config=private).answer([cell], Mode.ADD)[cell.id]
+        if isinstance(answer, Setback):
+            raise answer
+        assert answer
+        return answer
 
     def _holds(self, entry: Entry, request: Request, mode: Mode) -> bool:
         retry = mode is Mode.REWRITE and isinstance(entry.answer, Unavailable)

@@ -164,7 +164,7 @@ def _no_release(
         )
     nearest = " or ".join(_nearest_releases(cell, framework, sources))
     return Unavailable(
-        f"The indexes have no {title} for this platform.",
+        f"The indexes have no CUDA build of {title} for this platform.",
         f"The nearest is {nearest}." if nearest else "Check the version and `indexes:`.",
     )
 
@@ -179,4 +179,5 @@ def _nearest_releases(cell: Cell, framework: Framework, sources: Sources) -> lis
         for python in sources.pythons[1::2]
         for side in "<>"
     )
-    return versions.neighbours(cell.version, [pin.version for pin in pins if pin])
+    real = [p.version for p in pins if p and any(p.version in b.versions for b in framework.builds)]
+    return versions.neighbours(cell.version, real)

@@ -18,7 +18,8 @@ from packaging.utils import parse_wheel_filename
 from cuda_matrix.cache import Cache
 from cuda_matrix.errors import Trouble, shorten, trouble
 from cuda_matrix.resolve import mirrors
-from cuda_matrix.resolve.lock import DEFAULT_INDEX, Wheel
+from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
+from cuda_matrix.resolve.lock import Wheel
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -27,9 +28,6 @@ else:
 
 # Fixed, so that a lock made here installs on any host and base from 2018 on.
 MANYLINUX = "manylinux_2_28"
-# Under `indexes:`, a mirror of PyTorch's own index.
-PYTORCH_INDEX = "pytorch"
-PYTORCH_PACKAGES = ("torch", "torchvision", "torchaudio")
 # A shell set up for another project must not change what a cell installs.
 NOT_INHERITED = re.compile(
     r"VIRTUAL_ENV|CONDA_PREFIX|UV_(.*OVERRIDE|.*CONSTRAINT|EXCLUDE.*|TORCH_BACKEND|.*PYTHON.*"
@@ -80,8 +78,7 @@ Pins = dict[str, Pin]
 class Uv:
     def __init__(self, cache: Cache, indexes: Mapping[str, str]) -> None:
         self._cache = cache
-        self._pytorch_mirror = indexes.get(PYTORCH_INDEX)
-        self._indexes = {name: url for name, url in indexes.items() if name != PYTORCH_INDEX}
+        self._indexes = Indexes(indexes)
         self._answers: dict[Query, Pins | NoSolution] = {}
 
     def compile(self, query: Query) -> Pins:
@@ -116,11 +113,6 @@ class Uv:
         downloaded: Callable[[str], None],
     ) -> None:
         """Hard-links exactly these files from uv's cache into `prefix`."""
-        lines = [
-            f"{wheel.name}=={wheel.version}"
-            + (f" --hash=sha256:{wheel.sha256}" * bool(wheel.sha256))
-            for wheel in wheels
-        ]
         arguments = ["install", "--no-deps", "--link-mode=hardlink", f"--python={python}"]
         arguments += [f"--prefix={prefix}", *["--require-hashes"] * all(w.sha256 for w in wheels)]
         if not any(wheel.index == PYTORCH_INDEX for wheel in wheels):
@@ -129,7 +121,10 @@ class Uv:
         with (
             tempfile.TemporaryDirectory() as folder,
             subprocess.Popen(
-                self._command([*arguments, "-r", _list(folder, "wheels", lines)], torch_index),
+                self._command(
+                    [*arguments, "-r", _list(folder, "wheels", list(map(requirement, wheels)))],
+                    torch_index,
+                ),
                 env=self._variables(torch_index, [wheel.name for wheel in wheels]),
                 cwd="/",
                 stdin=subprocess.DEVNULL,
@@ -158,22 +153,23 @@ class Uv:
             packages = tomllib.loads(self._run([*arguments, "--format=pylock.toml"], query))
             sources = {}
             # Only the other format says which index each package is from.
-            if self._indexes and query.dependencies:
+            if self._indexes.named and query.dependencies:
                 listing = self._run([*arguments, "--emit-index-annotation", "--no-annotate"], query)
                 sources = dict(
                     re.findall(r"^([\w.-]+)==.*\n\s+# from (\S+)", listing, re.MULTILINE)
                 )
         return {
-            package["name"]: _pin(package, self._index_name(package, sources, query))
+            package["name"]: _pin(
+                package,
+                self._indexes.name_of(
+                    package["name"],
+                    package["version"],
+                    sources.get(package["name"]),
+                    query.torch_index,
+                ),
+            )
             for package in packages.get("packages", ())
         }
-
-    def _index_name(self, package: dict[str, Any], sources: dict[str, str], query: Query) -> str:
-        if query.torch_index and ("+cu" in package["version"] or package["name"] == "triton"):
-            return PYTORCH_INDEX
-        source = sources.get(package["name"], "").rpartition("@")[2].split("://")[-1].rstrip("/")
-        names = (n for n, url in self._indexes.items() if url.rstrip("/").endswith(source or "\0"))
-        return next(names, DEFAULT_INDEX)
 
     def _run(self, arguments: list[str], query: Query) -> str:
         names = [re.split(r"[^\w.-]", requirement)[0] for requirement in query.requirements]
@@ -197,26 +193,27 @@ class Uv:
     def _command(self, arguments: list[str], torch_index: str | None) -> list[str]:
         from uv import find_uv_bin
 
-        backend = (
-            [f"--torch-backend={torch_index}"] if torch_index and not self._pytorch_mirror else []
-        )
-        return [find_uv_bin(), "--color=never", "pip", *arguments, *backend]
+        return [
+            find_uv_bin(),
+            "--color=never",
+            "pip",
+            *arguments,
+            *self._indexes.options(torch_index),
+        ]
 
     def _variables(self, torch_index: str | None, names: Sequence[str]) -> dict[str, str]:
         """Indexes go here and not on the command line, where anyone could read a password."""
         variables = {k: v for k, v in os.environ.items() if not NOT_INHERITED.fullmatch(k)}
         variables |= mirrors.uv_variables()
         variables |= {"UV_CACHE_DIR": str(self._cache.folder("uv")), "UV_PYTHON_DOWNLOADS": "never"}
-        if self._indexes:
-            named = [f"{name}={url}" for name, url in self._indexes.items()]
-            variables["UV_INDEX"] = " ".join([*named, *variables.get("UV_INDEX", "").split()])
-        if torch_index and self._pytorch_mirror:
-            # Only these pages, because the index also holds stale copies of other packages.
-            root = f"{self._pytorch_mirror.rstrip('/')}/{torch_index}"
-            pages = [f"{root}/{name}/" for name in PYTORCH_PACKAGES if name in names]
-            if pages:
-                variables["UV_FIND_LINKS"] = ",".join(pages)
-        return variables
+        return variables | self._indexes.variables(
+            torch_index, names, variables.get("UV_INDEX", "")
+        )
+
+
+def requirement(wheel: Wheel) -> str:
+    checksum = f" --hash=sha256:{wheel.sha256}" if wheel.sha256 else ""
+    return f"{wheel.name}=={wheel.version}{checksum}"
 
 
 def _compile_options(query: Query) -> list[str]:

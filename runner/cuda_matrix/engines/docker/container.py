@@ -2,8 +2,10 @@
 
 import contextlib
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from docker.errors import APIError
@@ -11,10 +13,11 @@ from docker.types import LogConfig, Mount
 
 from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment
 from cuda_matrix.engines import common
+from cuda_matrix.engines.docker import terminal
 from cuda_matrix.engines.docker.daemon import OURS, Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import NO_GPU, Passthrough
 from cuda_matrix.engines.docker.images import Image
-from cuda_matrix.engines.protocol import Launch, Site
+from cuda_matrix.engines.protocol import Base, Launch, Site
 from cuda_matrix.errors import Refused, Trouble, trouble
 from cuda_matrix.host import Gpu
 from cuda_matrix.resolve.lock import Note
@@ -41,21 +44,41 @@ class Container:
     # None keeps the image's own.
     user: str | None
     passthroughs: Callable[[Sequence[Gpu]], list[Passthrough]]
-    name: str
+    image: str
+    base: Base
     notes: tuple[Note, ...]
     site: Site = SITE
 
-    @property
-    def image(self) -> str:
-        return self.name
-
     @contextlib.contextmanager
     def run(self, launch: Launch) -> Iterator[Iterator[str]]:
+        attach = partial(self.daemon.api.attach, stream=True)
+        with self._started(launch, attach) as (_, output):
+            yield common.lines(output)
+
+    def interact(self, launch: Launch) -> int:
+        api, is_terminal = self.daemon.api, sys.stdin.isatty() and sys.stdout.isatty()
+        streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
+        attach = partial(api.attach_socket, params=streams)
+        with self._started(launch, attach, stdin_open=True, tty=is_terminal) as (container, socket):
+            if is_terminal:
+                terminal.relay_terminal(socket, partial(api.resize, container))
+            else:
+                terminal.relay_streams(socket)
+            return int(api.wait(container)["StatusCode"])
+
+    @contextlib.contextmanager
+    def _started(
+        self, launch: Launch, attach: Callable[[Any], Any], **options: Any
+    ) -> Iterator[tuple[Any, Any]]:
+        """A running container and its output, by the first way of passing the GPU that works."""
         with asking("Running the container"), contextlib.ExitStack() as cleanup:
             refusals = []
             for way in self.passthroughs(launch.gpus) if launch.gpus else [NO_GPU]:
                 try:
-                    output = self._start(launch, way, cleanup)
+                    container = self._create(launch, way, **options)
+                    cleanup.callback(self.daemon.remove, container)
+                    output = attach(container)
+                    self.daemon.api.start(container)
                     break
                 except APIError as error:
                     _raise_unless_passthrough(error, way)
@@ -67,17 +90,9 @@ class Container:
                     "; ".join(refusals),
                     "Install the NVIDIA container toolkit, or use --engine local.",
                 )
-            yield common.lines(output)
+            yield container, output
 
-    def _start(self, launch: Launch, way: Passthrough, cleanup: contextlib.ExitStack) -> Any:
-        api = self.daemon.api
-        container = self.create(launch, way)
-        cleanup.callback(self.daemon.remove, container)
-        output = api.attach(container, stream=True)
-        api.start(container)
-        return output
-
-    def create(self, launch: Launch, way: Passthrough, **options: Any) -> Any:
+    def _create(self, launch: Launch, way: Passthrough, **options: Any) -> Any:
         api = self.daemon.api
         variables = common.variables(self.environment, SITE, launch, self.source.variables)
         if way.library_folder:

@@ -8,20 +8,20 @@ from pathlib import Path
 
 from docker.types import Mount
 
-from cuda_matrix import assets, templates
+from cuda_matrix import assets
 from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment, Layer
 from cuda_matrix.assemble.links import prefix_of
-from cuda_matrix.assemble.packaged import template_variables
-from cuda_matrix.build import system
+from cuda_matrix.build import bases, system
 from cuda_matrix.build.archive import Archive, Member, tree
+from cuda_matrix.build.bases import DEFAULT_BASE
 from cuda_matrix.cache import Cache, digest
 from cuda_matrix.config.model import Config
 from cuda_matrix.engines import common
 from cuda_matrix.engines.docker import gpu
 from cuda_matrix.engines.docker.container import SITE, Container
 from cuda_matrix.engines.docker.daemon import OURS, Daemon, asking
-from cuda_matrix.engines.docker.images import DEFAULT_BASE, Image, Images
-from cuda_matrix.errors import Trouble
+from cuda_matrix.engines.docker.images import Image, Images
+from cuda_matrix.engines.protocol import Base
 from cuda_matrix.host import Gpu, Host
 from cuda_matrix.progress import Progress
 from cuda_matrix.resolve.lock import Note
@@ -75,7 +75,8 @@ class DockerEngine:
             scratch="/var/tmp" if any(path.is_relative_to("/tmp") for path in copied) else "/tmp",
             user=None if environment.as_is else self._user(),
             passthroughs=partial(self._passthroughs, environment, shared),
-            name=named.tag,
+            image=named.tag,
+            base=Base(base.tag, base.id, base.variables),
             notes=notes,
         )
 
@@ -110,15 +111,8 @@ class DockerEngine:
     def _with_dockerfile(self, parent: Image, environment: Environment) -> Image:
         label = environment.label
         text = self._config.template or (assets.IMAGES / "cell.Dockerfile.j2").read_text("utf-8")
-        variables = template_variables(label) | {
-            "parent": parent.tag,
-            "variables": environment.variables(CONTAINER_PREFIX, _search_paths(parent)),
-        }
-        try:
-            dockerfile = templates.render(text, variables)
-        except templates.TemplateError as error:
-            reason = f"Line {error.line} of the template fails for this cell: {error}"
-            raise Trouble("engine", reason, "Correct the template.") from error
+        variables = environment.variables(CONTAINER_PREFIX, _search_paths(parent))
+        dockerfile = bases.render(text, label, parent=parent.tag, variables=variables)
         words = [label.framework, label.version, f"cuda{label.cuda}"]
         name = re.sub(r"[^\w.-]", "-", "-".join(filter(None, words)))
         return self._images.build(f"cuda-matrix:{name}", dockerfile, self._config.template_folder)

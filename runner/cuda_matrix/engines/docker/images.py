@@ -14,12 +14,12 @@ from docker.utils import parse_repository_tag, tar
 
 from cuda_matrix.build import archive, system
 from cuda_matrix.build.archive import Archive
+from cuda_matrix.build.bases import DEFAULT_BASE
 from cuda_matrix.cache import digest
 from cuda_matrix.engines.docker.daemon import OURS, Daemon, explanation
 from cuda_matrix.errors import Setback, Unavailable, trouble
 from cuda_matrix.progress import Progress
 
-DEFAULT_BASE = "debian:12-slim"
 LAYER_REPOSITORY = "cuda-matrix/layer"
 ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 NO_SUCH_TAG = re.compile(

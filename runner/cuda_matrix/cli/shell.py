@@ -1,0 +1,36 @@
+"""open a shell in one cell, with the GPU attached"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from cuda_matrix.cli import options as shared
+from cuda_matrix.errors import ExitCode, Setback
+
+ANY_SHELL = ["/bin/sh", "-c", "if command -v bash >/dev/null; then exec bash; else exec sh; fi"]
+
+
+def declare(parser: ArgumentParser) -> None:
+    shared.cell(parser)
+    shared.configuration(parser)
+    shared.engine(parser)
+    shared.gpus(parser)
+    parser.add_argument("--run", metavar="COMMAND", help="run this in place of a prompt")
+
+
+def execute(options: Namespace) -> int:
+    """Exits as the shell does."""
+    from cuda_matrix.cli.context import Context
+    from cuda_matrix.engines.protocol import Launch
+
+    context = Context(options)
+    cell = context.cell(options.cell)
+    pipeline = context.pipeline
+    ready = pipeline.prepare(cell, context.answers([cell])[cell.id])
+    command = ["/bin/sh", "-c", options.run] if options.run else ANY_SHELL
+    try:
+        if isinstance(ready, Setback):
+            raise ready
+        return ready.sandbox.interact(Launch(command, context.host.gpus, with_project=True))
+    except Setback as setback:
+        print(f"matrix: {cell.id}: {setback.reason} {setback.advice}", file=sys.stderr)
+        return ExitCode.INCOMPLETE
