@@ -1,8 +1,9 @@
 """The two ways in which work stops: for the whole command, or for one cell."""
 
+import contextlib
 import errno
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from enum import IntEnum
 
@@ -63,14 +64,15 @@ def trouble(cause: str, doing: str, message: object, advice: str) -> Trouble:
     return Trouble(cause, f"{doing}: {shorten(text, 500)}", advice)
 
 
-def from_os_error(error: OSError) -> Trouble:
-    writing = error.errno in (errno.EACCES, errno.EROFS, errno.EPERM, errno.ENOTDIR)
-    return trouble(
-        "disk" if writing else "unknown",
-        "A file operation failed",
-        error,
-        "Check that path. MATRIX_CACHE_DIR names the cache folder, which must be writable.",
-    )
+@contextlib.contextmanager
+def os_errors_as_trouble() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        refused = error.errno in (errno.EACCES, errno.EROFS, errno.EPERM, errno.ENOTDIR)
+        advice = "Check that path. MATRIX_CACHE_DIR names the cache, which must be writable."
+        cause = "disk" if refused else "unknown"
+        raise trouble(cause, "A file operation failed", error, advice) from error
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -3,7 +3,6 @@
 Cell ─resolve→ Lock ─assemble→ Environment ─prepare→ Sandbox ─observe→ Observations ─judge→ Result
 """
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from cuda_matrix.assemble.layers import Installer
 from cuda_matrix.cache import digest
 from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.engines.protocol import Engine, Sandbox
-from cuda_matrix.errors import Setback, from_os_error
+from cuda_matrix.errors import Setback, os_errors_as_trouble
 from cuda_matrix.host import Gpu, Host
 from cuda_matrix.judge.verdict import judge
 from cuda_matrix.probe import session
@@ -50,7 +49,7 @@ class Pipeline:
         if isinstance(answer, Setback):
             return answer
         try:
-            with _as_setback():
+            with os_errors_as_trouble():
                 environment = self._assemble(cell, answer)
                 return Ready(environment, self.engine.prepare(environment))
         except Setback as setback:
@@ -85,7 +84,7 @@ class Pipeline:
         environment, log, seen = ready.environment, Log(), None
         name = f"{cell.id}.gpu{gpu.index}" if gpu and len(self.host.gpus) > 1 else cell.id
         try:
-            with _as_setback():
+            with os_errors_as_trouble():
                 seen, log = self._observe(cell, ready, gpu, log)
             judgement = judge(environment.label, seen)
             notes = environment.notes + ready.sandbox.notes
@@ -119,14 +118,6 @@ class Pipeline:
             machine = Machine(name, capability, self.host.driver, self.host.fault)
             self._observed[key] = session.observe(ladder, sandbox, machine, log, self.progress), log
         return self._observed[key]
-
-
-@contextlib.contextmanager
-def _as_setback() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise from_os_error(error) from error
 
 
 def _loader_variables(environment: Environment) -> dict[str, str]:

@@ -62,7 +62,11 @@ class Failure:
         if sighting and sighting.line not in detail:
             # Less a logger's time stamp and source line.
             line = re.sub(r"^\S+ [\d:.]+:? .*?\.(cc|h):\d+\] ", "", sighting.line)
-            detail = f"{shorten(detail, 80)}: {line}" if len(detail) > 1 else line
+            within = sighting.line in self.probe.detail
+            detail = line if within else f"{shorten(detail, 80)}: {line}"
+        # Its own message may run on for a paragraph.
+        if len(detail) > 200 and (end := detail.find(". ", 60)) > 0:
+            detail = detail[:end]
         return sentence(shorten(f"{self.probe.name}: {detail}", 400))
 
     def _finding(self, verdict: str, cause: str, advice: str) -> Finding:

@@ -90,4 +90,6 @@ def _entry(fields: dict[str, Any]) -> Entry:
             raise ValueError(package.layer)
     if not all(re.fullmatch(r"\w[\w.+!-]*", word) for word in words):
         raise ValueError(words)
+    if not {package.channel for package in lock.conda} <= set(request["channels"]):
+        raise ValueError(request)
     return Entry(request, lock)

@@ -9,7 +9,7 @@ from cuda_matrix import templates
 from cuda_matrix.assemble import folders
 from cuda_matrix.cache import Cache
 from cuda_matrix.config.model import Cell, Config, Place
-from cuda_matrix.errors import Setback, Unavailable, UsageError, from_os_error
+from cuda_matrix.errors import Setback, Unavailable, UsageError, os_errors_as_trouble
 from cuda_matrix.knowledge import frameworks
 from cuda_matrix.progress import Progress
 from cuda_matrix.resolve import lockfile, mirrors, stack
@@ -61,7 +61,8 @@ class Locker:
         missing = []
         for cell in cells:
             try:
-                request = None if installs_nothing(cell) else _request(cell)
+                with os_errors_as_trouble():
+                    request = None if installs_nothing(cell) else _request(cell)
             except Setback as setback:
                 answers[cell.id] = setback
                 continue
@@ -109,15 +110,14 @@ class Locker:
                 name = request.cell.id
                 task.status(name)
                 try:
-                    answers[name] = answer = stack.resolve(request, self.driver_cuda, self.sources)
-                    entries[name] = Entry(self._key(request), answer)
+                    with os_errors_as_trouble():
+                        lock = stack.resolve(request, self.driver_cuda, self.sources)
+                    answers[name], entries[name] = lock, Entry(self._key(request), lock)
                 except Unavailable as unavailable:
                     answers[name] = unavailable
                     entries[name] = Entry(self._key(request), unavailable)
                 except Setback as setback:
                     answers[name] = setback
-                except OSError as error:
-                    answers[name] = from_os_error(error)
                 task.advance()
 
     def _key(self, request: Request) -> dict[str, Any]:

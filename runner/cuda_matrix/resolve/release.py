@@ -176,7 +176,7 @@ def _nearest_releases(cell: Cell, framework: Framework, sources: Sources) -> lis
     pins = (
         sources.uv.newest(name, side + cell.version, python=python, lowest=side == ">")
         for name in names
-        for python in sources.pythons[1::2]
+        for python in sources.pythons
         for side in "<>"
     )
     real = [p.version for p in pins if p and any(p.version in b.versions for b in framework.builds)]

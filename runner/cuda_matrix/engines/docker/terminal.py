@@ -47,7 +47,7 @@ def _relay(attached: Any, is_terminal: bool) -> None:
             connection.shutdown(socket.SHUT_WR)
 
     threading.Thread(target=forward_input, daemon=True).start()
-    for stream, data in frames_iter(attached, tty=is_terminal):
+    for stream, data in frames_iter(attached, tty=is_terminal):  # type: ignore[no-untyped-call]
         output = sys.stderr.buffer if stream == STDERR else sys.stdout.buffer
         output.write(data)
         output.flush()

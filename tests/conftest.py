@@ -1,0 +1,103 @@
+"""Tiers that need something skip without it, unless MATRIX_TEST_STRICT is set, as it is in CI."""
+
+import functools
+import os
+import shutil
+from pathlib import Path
+
+import docker
+import pytest
+
+from cuda_matrix import host
+from cuda_matrix.cache import Cache
+from cuda_matrix.errors import Setback
+from tests.support.command import Project
+from tests.support.double import Doubles
+
+STRICT = bool(os.environ.get("MATRIX_TEST_STRICT"))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("docker") and not docker_answers():
+        pytest.skip("no Docker daemon answers")
+    if item.get_closest_marker("gpu") and not has_gpu():
+        pytest.skip("no GPU")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if STRICT and report.skipped and not item.get_closest_marker("gpu"):
+        report.outcome = "failed"
+        report.longrepr = f"MATRIX_TEST_STRICT allows no skip: {report.longrepr[2]}"
+    return report
+
+
+@functools.cache
+def docker_answers():
+    try:
+        return docker.from_env(timeout=10).ping()
+    except docker.errors.DockerException:
+        return False
+
+
+@functools.cache
+def has_gpu():
+    return bool(host.survey().gpus)
+
+
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    """For real packages, which are downloaded once. MATRIX_TEST_CACHE keeps them between runs."""
+    from cuda_matrix.resolve.conda import Conda
+
+    kept = os.environ.get("MATRIX_TEST_CACHE")
+    cache = Cache(Path(kept).resolve() if kept else tmp_path_factory.mktemp("cache"))
+    try:
+        Conda(cache, ["conda-forge"]).versions("python")
+    except Setback as trouble:
+        pytest.skip(f"conda-forge is out of reach: {trouble}")
+    yield cache.root
+    if not kept:
+        shutil.rmtree(cache.root, ignore_errors=True)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty folder with a cache of its own, on a machine that shows no GPU."""
+    return Project(tmp_path / "project", tmp_path / "cache")
+
+
+@pytest.fixture
+def online(tmp_path, shared_cache):
+    return Project(tmp_path / "project", shared_cache)
+
+
+@pytest.fixture(scope="session")
+def doubles(tmp_path_factory):
+    compiler = shutil.which("cc") or shutil.which("gcc") or shutil.which("clang")
+    if not compiler:
+        pytest.skip("no C compiler for the test double")
+    return Doubles(compiler, tmp_path_factory.mktemp("doubles"))
+
+
+@pytest.fixture(scope="module")
+def daemon():
+    """The Docker client. The images and volumes that a module's tests make are removed after it."""
+    if not docker_answers():
+        pytest.skip("no Docker daemon answers")
+    client = docker.from_env(timeout=600)
+    ours = {"label": "cuda-matrix"}
+
+    def tags():
+        return {tag for image in client.images.list(filters=ours) for tag in image.tags}
+
+    def volumes():
+        return {volume.name for volume in client.volumes.list(filters=ours)}
+
+    tags_before, volumes_before = tags(), volumes()
+    yield client
+    for tag in sorted(tags() - tags_before, key=lambda tag: tag.startswith("cuda-matrix/layer")):
+        client.images.remove(tag, force=True)
+    for name in volumes() - volumes_before:
+        client.volumes.get(name).remove()

@@ -1,0 +1,58 @@
+"""Real frameworks in real images, with the GPU hidden. Each downloads up to 4 GB."""
+
+import pytest
+
+from tests.support.command import loaded, not_ok, notes, outcomes, verdict
+
+pytestmark = [pytest.mark.slow, pytest.mark.packages, pytest.mark.docker]
+
+
+@pytest.fixture
+def run(online, daemon):
+    def run(cell):
+        online.write(f"matrix: {{include: [{{{cell}}}]}}")
+        return online("run", "--engine", "docker").only
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("cell", "cuda", "cudnn"),
+    [
+        ("framework: torch==2.6, cuda: 12.4, cudnn: 9.3", "12.4", "9.3"),
+        ("framework: tensorflow==2.19.1", "12.5", "9.3"),
+        ("framework: jax==0.7.2, cuda: 13.0, cudnn: 9.14", "13.0", "9.14"),
+        ("framework: tensorflow==1.15, cuda: 10.0, cudnn: 7.6", "10.0", "7.6"),
+        ("framework: tensorflow==2.10, cuda: 11.2, cudnn: 8.1", "11.2", "8.1"),
+    ],
+)
+def test_it_imports_on_the_requested_libraries_and_is_right_on_the_cpu(run, cell, cuda, cudnn):
+    result = run(cell)
+    name = result["requested"]["framework"]
+    assert (verdict(result), not_ok(result)) == (("untested", "none"), {})
+    assert loaded(result)["cudart"].startswith(cuda)
+    assert loaded(result)["cudnn"].startswith(cudnn)
+    controls = [outcomes(result)[f"{name}.cpu-control {op}"] for op in ("matmul", "convolution")]
+    assert controls == ["ok", "ok"]
+
+
+def test_torch_2_8_forced_onto_cuda_12_4_cannot_be_imported(run):
+    result = run("framework: torch==2.8, cuda: 12.4")
+    assert (verdict(result), not_ok(result)) == (
+        ("fail", "library-mismatch"),
+        {"torch.import": "failed"},
+    )
+    assert "overridden-pin" in notes(result)
+
+
+def test_tensorflow_1_12_on_cuda_9_2_names_the_library_that_it_lacks(run):
+    result = run("framework: tensorflow==1.12, cuda: 9.2")
+    assert verdict(result) == ("fail", "library-missing")
+    assert "libcublas.so.9.0" in result["reason"]
+
+
+def test_a_torch_with_cuda_built_in_is_labelled_with_that_cuda(run):
+    result = run("framework: torch==1.4")
+    assert (verdict(result), result["resolved"]["cuda"]) == (("untested", "none"), "10.1")
+    assert {x["origin"] for x in result["loaded"]} <= {"bundled", "static"}
+    assert outcomes(result)["torch.cpu-control matmul"] == "ok"

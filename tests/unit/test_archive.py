@@ -1,0 +1,46 @@
+import io
+import os
+import tarfile
+
+import pytest
+
+from cuda_matrix.build.archive import Archive, tree
+from cuda_matrix.cache import Cache
+
+
+def make(folder, mode):
+    (folder / "lib").mkdir(parents=True)
+    (folder / "lib" / ("long" * 40)).write_bytes(bytes(range(256)) * 20_000)
+    (folder / "lib/link").symlink_to("long" * 40)
+    (folder / "run").write_text("x")
+    (folder / "run").chmod(mode)
+    return Archive(tree(folder, "/matrix/env"))
+
+
+def test_the_same_files_give_the_same_bytes_whenever_and_however_they_were_made(tmp_path):
+    one, other = make(tmp_path / "one", 0o700), make(tmp_path / "other", 0o775)
+    os.utime(tmp_path / "other/run", (1, 1))
+    assert b"".join(one.stream()) == b"".join(other.stream())
+
+
+def test_the_stream_is_a_tar_of_the_announced_size_that_anyone_can_read(tmp_path):
+    archive = make(tmp_path, 0o700)
+    data = b"".join(archive.stream())
+    assert len(data) == archive.size()
+    with tarfile.open(fileobj=io.BytesIO(data)) as tar:
+        assert tar.getnames()[:2] == ["matrix", "matrix/env"]
+        assert tar.getmember("matrix/env/run").mode == 0o755
+        assert tar.extractfile("matrix/env/lib/link").read() == bytes(range(256)) * 20_000
+
+
+def test_a_cache_entry_that_was_not_finished_is_never_trusted(tmp_path):
+    def interrupted(draft):
+        (draft / "half").touch()
+        raise KeyboardInterrupt
+
+    cache = Cache(tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        cache.entry("layers", "key", interrupted)
+    entry = cache.entry("layers", "key", lambda draft: (draft / "whole").touch())
+    assert os.listdir(entry) == ["whole"]
+    assert cache.entry("layers", "key", interrupted) == entry
