@@ -93,6 +93,14 @@ def test_auto_stays_within_the_driver(project, doubles, lock):
     assert lock("framework: cupy")["resolved"]["cuda"] == "13.0.2"
 
 
+def test_a_folder_that_gives_only_the_major_is_not_labelled_with_a_minor(project, lock):
+    for name in ("libcudart.so.12", "libcublas.so.12"):
+        project.write("", f"cuda/{name}")
+    answer = lock("framework: torch==2.6, cuda: {path: cuda}")
+    assert (answer["resolved"]["cuda"], kinds(answer)) == ("12", [])
+    assert [name for name in answer["pins"] if "nvidia" in name] == ["nvidia-cudnn-cu12"]
+
+
 def test_conda_s_cudnn_is_the_build_for_this_cuda(lock):
     files = [package["file"] for package in lock("cuda: 9.2, cudnn: 7")["entry"]["conda"]]
     assert any(file.endswith("cudnn-7.6.5.32-for92.conda") for file in files)

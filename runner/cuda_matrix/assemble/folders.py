@@ -34,7 +34,7 @@ FOR_NATIVE_RUNGS = (*libraries.CORE, "nvrtc", "nvjitlink")
 @dataclass(frozen=True)
 class Found:
     root: Path
-    version: str | None
+    version: str
     # For each family, its files under every name that they have.
     families: dict[str, list[Path]]
 
@@ -88,8 +88,8 @@ def take(cell: Cell, cache: Cache) -> Taken:
 def cuda_in(place: Place) -> Found:
     families = _search(place, libraries.toolkit_families(), required=libraries.CORE)
     version = _version(place, families["cudart"], "cudart")
-    # Every CUDA 11 runtime has the soname 11.0, and its third number is not the release's.
-    version = "11" if version == "11.0" else version and versions.minor(version)
+    # Every CUDA 11 runtime has the soname 11.0, and no runtime's third number is the release's.
+    version = "11" if version == "11.0" else versions.minor(version)
     return Found(place.path, version, families)
 
 
@@ -122,12 +122,17 @@ def _search(
     return families
 
 
-def _version(place: Place, files: list[Path], library: str) -> str | None:
+def _version(place: Place, files: list[Path], library: str) -> str:
     """From the name of the real file, which may give no more than the major."""
     real = sorted({path.resolve() for path in files if path.name.startswith(f"lib{library}.so")})
     found = {match[1] for path in real if (match := re.search(r"\.so\.([\d.]+)$", path.name))}
     longest = max(found, key=len, default=None)
-    if longest and not all(versions.begins(longest, version) for version in found):
+    if longest is None:
+        raise Unavailable(
+            f"{place.text} has no lib{library}.so with a version in its name.",
+            "Keep the library under its soname, as NVIDIA ships it.",
+        )
+    if not all(versions.begins(longest, version) for version in found):
         raise Unavailable(
             f"{place.text} holds lib{library} in several versions: {', '.join(sorted(found))}.",
             "Name a folder that holds one.",

@@ -24,6 +24,8 @@ DESCRIPTION = "Find out which CUDA, cuDNN and framework combinations work on thi
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Explicitly, since a job that a script starts in the background inherits SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _terminate)
     try:
         options = _parse(sys.argv[1:] if arguments is None else list(arguments))

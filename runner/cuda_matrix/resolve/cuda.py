@@ -32,9 +32,9 @@ class Supply:
 
 
 def choose(
-    request: str, external: bool, release: Release, driver_cuda: str | None, sources: Sources
+    request: str, cuda_from: str, release: Release, driver_cuda: str | None, sources: Sources
 ) -> Supply:
-    """`external` says that the libraries come from a folder or from the base image."""
+    external = cuda_from != "packages"
     if release.build.built_in:
         return Supply(release.build.cuda.first)
     own = release.own_version("cudart")
@@ -51,7 +51,8 @@ def choose(
         return _own(release, own, sources)
     if wanted == AUTO and own:
         wanted = versions.minor(own)
-    if len(versions.parts(wanted)) < 2:
+    # A folder's file names may give only the major. The probes will see the rest.
+    if len(versions.parts(wanted)) < 2 and cuda_from != "path":
         wanted = _newest(wanted, release.build.cuda, driver_cuda, sources)
     if external:
         return _external(wanted, release, sources)
@@ -142,7 +143,7 @@ def _external(wanted: str, release: Release, sources: Sources) -> Supply:
     supplied = [name for name, family in libraries.families().items() if family.in_runtime_images]
     banned = _wheel_names(supplied, wanted)
     rest = None
-    if toolkits.comes_as_wheels(wanted) and not release.framework.native_only:
+    if "." in wanted and toolkits.comes_as_wheels(wanted) and not release.framework.native_only:
         rest = _from_wheels(wanted, release, sources)
     if rest is None:
         return Supply(wanted, banned=banned)

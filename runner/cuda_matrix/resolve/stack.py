@@ -39,7 +39,7 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
             f"{chosen} has CUDA built in, so it cannot be given another.", "Use cuda: auto."
         )
     try:
-        toolkit = cuda.choose(wanted, request.cuda_from != "packages", chosen, driver_cuda, sources)
+        toolkit = cuda.choose(wanted, request.cuda_from, chosen, driver_cuda, sources)
         assert toolkit.version
         dnn = cudnn.choose(cell.cudnn, request.cudnn_found, toolkit.version, chosen, sources)
         stack = sources.uv.compile(_query(chosen, toolkit, dnn))
