@@ -12,6 +12,7 @@ from cuda_matrix import host
 from cuda_matrix.cache import Cache
 from cuda_matrix.errors import Setback
 from tests.support.command import Project
+from tests.support.daemon import tidy_client
 from tests.support.double import Doubles
 
 STRICT = bool(os.environ.get("MATRIX_TEST_STRICT"))
@@ -83,21 +84,8 @@ def doubles(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def daemon():
-    """The Docker client. The images and volumes that a module's tests make are removed after it."""
+    """What a module's tests make is removed after it."""
     if not docker_answers():
         pytest.skip("no Docker daemon answers")
-    client = docker.from_env(timeout=600)
-    ours = {"label": "cuda-matrix"}
-
-    def tags():
-        return {tag for image in client.images.list(filters=ours) for tag in image.tags}
-
-    def volumes():
-        return {volume.name for volume in client.volumes.list(filters=ours)}
-
-    tags_before, volumes_before = tags(), volumes()
-    yield client
-    for tag in sorted(tags() - tags_before, key=lambda tag: tag.startswith("cuda-matrix/layer")):
-        client.images.remove(tag, force=True)
-    for name in volumes() - volumes_before:
-        client.volumes.get(name).remove()
+    with tidy_client() as client:
+        yield client

@@ -3,9 +3,11 @@
 import contextlib
 import errno
 import re
+import traceback
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from enum import IntEnum
+from pathlib import Path
 
 
 class ExitCode(IntEnum):
@@ -65,14 +67,21 @@ def trouble(cause: str, doing: str, message: object, advice: str) -> Trouble:
 
 
 @contextlib.contextmanager
-def os_errors_as_trouble() -> Iterator[None]:
+def one_cell() -> Iterator[None]:
+    """Whatever goes wrong inside, even by a fault of ours, is a Setback and stops no other cell."""
     try:
         yield
+    except (Setback, UsageError):
+        raise
     except OSError as error:
         refused = error.errno in (errno.EACCES, errno.EROFS, errno.EPERM, errno.ENOTDIR)
         advice = "Check that path. MATRIX_CACHE_DIR names the cache, which must be writable."
         cause = "disk" if refused else "unknown"
         raise trouble(cause, "A file operation failed", error, advice) from error
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        doing = f"cuda-matrix itself failed at {Path(frame.filename).name}:{frame.lineno}"
+        raise trouble("unknown", doing, repr(error), "Please report this.") from error
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

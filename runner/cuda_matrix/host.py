@@ -13,6 +13,7 @@ from cuda_matrix import assets
 from cuda_matrix.errors import UsageError
 
 SURVEY_SECONDS = 120
+WSL_DEVICE = Path("/dev/dxg")
 # The user-mode driver's files for computing, as the container toolkit lists them.
 DRIVER_FILES = re.compile(
     r"lib(cuda|cudadebugger|dxcore|nvidia-(ml|cfg|ptxjitcompiler|nvvm\d*|gpucomp|fatbinaryloader"

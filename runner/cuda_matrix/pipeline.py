@@ -13,7 +13,7 @@ from cuda_matrix.assemble.layers import Installer
 from cuda_matrix.cache import digest
 from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.engines.protocol import Engine, Sandbox
-from cuda_matrix.errors import Setback, os_errors_as_trouble
+from cuda_matrix.errors import Setback, one_cell
 from cuda_matrix.host import Gpu, Host
 from cuda_matrix.judge.verdict import judge
 from cuda_matrix.probe import session
@@ -49,7 +49,8 @@ class Pipeline:
         if isinstance(answer, Setback):
             return answer
         try:
-            with os_errors_as_trouble():
+            with one_cell():
+                self.engine.admit(cell)
                 environment = self._assemble(cell, answer)
                 return Ready(environment, self.engine.prepare(environment))
         except Setback as setback:
@@ -84,9 +85,9 @@ class Pipeline:
         environment, log, seen = ready.environment, Log(), None
         name = f"{cell.id}.gpu{gpu.index}" if gpu and len(self.host.gpus) > 1 else cell.id
         try:
-            with os_errors_as_trouble():
+            with one_cell():
                 seen, log = self._observe(cell, ready, gpu, log)
-            judgement = judge(environment.label, seen)
+                judgement = judge(environment.label, seen)
             notes = environment.notes + ready.sandbox.notes
             result = self._entries.judged(cell, gpu, judgement, seen, notes)
         except Setback as setback:

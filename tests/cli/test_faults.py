@@ -98,7 +98,7 @@ def test_blame(project, doubles, fault, expected, code):
 
 
 def test_a_library_with_no_code_for_the_gpu(project, doubles):
-    expect = "expect: [{match: {name: cell}, verdict: fail, why: too old}]"
+    expect = "expect: [{match: {cuda: 9.2}, verdict: fail, why: too old}]"
     project.use(doubles("no-native-code", cuda=9020), expect)
     run = project(*LOCAL)
     cell = run.only

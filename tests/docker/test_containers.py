@@ -130,9 +130,9 @@ def test_a_daemon_that_cannot_see_our_paths_is_sent_copies(project, doubles):
 def test_both_ways_of_adding_a_layer(tmp_path, monkeypatch, daemon, partial_images):
     monkeypatch.setattr(Daemon, "takes_partial_images", partial_images)
     images = Images(Daemon(Cache(tmp_path)), Progress())
-    files = Archive([text_file("/new/file", "there")])
+    files = Archive([text_file("/new/file", "there\n")])
     image = images.add(images.host_base, "a file", str(tmp_path), lambda: files)
     below = images.host_base.details["RootFS"]["Layers"]
     assert image.details["RootFS"]["Layers"][:-1] == below
     command = ["cat", "/new/file"]
-    assert daemon.containers.run(image.tag, command, remove=True, network_mode="none") == b"there"
+    assert daemon.containers.run(image.tag, command, remove=True, network_mode="none") == b"there\n"

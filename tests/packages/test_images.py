@@ -62,7 +62,7 @@ def test_an_image_without_python_is_brought_ours(online, doubles, address, runti
             - {{name: deleted, image: "{address}/cuda:9.0"}}
             - {{name: unprobed, image: "{runtime}", framework: torch}}
     """)
-    cells = online(*DOCKER, "--link").by_id
+    cells = online(*DOCKER).by_id
     native = cells["native"]
     assert (native["verdict"], native["image"], native["resolved"]["cuda"]) == (
         "pass",
@@ -82,13 +82,14 @@ def test_an_image_is_probed_whatever_its_entry_point_and_user(online, doubles, d
     (stand_in / "jax-0.7.1.dist-info").mkdir(parents=True)
     (stand_in / "jax").mkdir()
     (stand_in / "jax/__init__.py").write_text(JAX.format(behaviour="works"))
-    site = "opt/app/lib/python3.12/site-packages"
+    site = "opt/site"
     folders = {
         "opt/app": built["prefix"],
         site: stand_in,
         f"{site}/nvidia/all/lib": doubles() / "cuda",
     }
     changes = ["ENV PATH=/opt/app/bin:/bin", "USER 1234", 'ENTRYPOINT ["/bin/false"]', 'CMD ["x"]']
+    changes.append(f"ENV PYTHONPATH=/{site}")
     name = make_image(daemon, "cuda-matrix-test/app:1.4", folders, changes)
     online.write(f"""
         matrix: {{include: [{{image: "{name}", framework: [jax, tf]}}]}}

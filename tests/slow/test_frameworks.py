@@ -3,17 +3,20 @@
 import pytest
 
 from tests.support.command import loaded, not_ok, notes, outcomes, verdict
+from tests.support.daemon import tidy_client
 
 pytestmark = [pytest.mark.slow, pytest.mark.packages, pytest.mark.docker]
 
 
 @pytest.fixture
-def run(online, daemon):
+def run(online):
     def run(cell):
         online.write(f"matrix: {{include: [{{{cell}}}]}}")
         return online("run", "--engine", "docker").only
 
-    return run
+    # An image at a time: together they would take 30 GB.
+    with tidy_client():
+        yield run
 
 
 @pytest.mark.parametrize(

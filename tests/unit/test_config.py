@@ -72,6 +72,10 @@ def test_files_as_windows_saves_them(read, encoding):
     assert ids(read("matrix:\r\n  cuda: 12.4\r\n", encoding)) == ["cublas-cuda12.4"]
 
 
+def test_text_pasted_from_a_web_page(read):
+    assert ids(read("matrix:\n\xa0\xa0cuda:\xa012.4")) == ["cublas-cuda12.4"]
+
+
 def test_anchors_and_merge_keys(read):
     config = read("""
         x-old: &old {cuda: 10.0, framework: tf==1.15}

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from cuda_matrix import assets
-from cuda_matrix.errors import hide_credentials
 from cuda_matrix.knowledge import faults, frameworks, libraries, toolkits
 from cuda_matrix.probe import workload
 from matrix_probes.inventory import cuda_version, cudnn_version
@@ -55,16 +54,3 @@ def test_version_numbers_as_the_libraries_pack_them():
         *("7.6.5", "8.9.7", "9.1.0", "9.10.1")
     ]
     assert [cuda_version(n) for n in (9020, 12040)] == ["9.2", "12.4"]
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "https://me:s3cret@example.org/simple",
-        "https://me:p@s3cret@example.org/simple",
-        "https://example.org/t/s3cret/simple",
-        "https://example.org/simple?token=s3cret",
-    ],
-)
-def test_credentials_are_hidden(url):
-    assert hide_credentials(f"see {url} now") == "see https://example.org/simple now"

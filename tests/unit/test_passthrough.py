@@ -77,6 +77,7 @@ def test_by_hand_only_the_driver_s_own_files_are_mounted(tmp_path, monkeypatch):
     ):
         (tmp_path / name).touch()
     monkeypatch.setattr(gpu, "DEVICES", tmp_path)
+    monkeypatch.setattr(gpu, "WSL_DEVICE", tmp_path / "dxg")
     way = gpu.device_nodes(Host(library=tmp_path / "libcuda.so.580.1"))
     assert way.devices == [str(tmp_path / "nvidia0"), str(tmp_path / "nvidiactl")]
     assert [mount["Target"] for mount in way.mounts] == [
@@ -86,7 +87,7 @@ def test_by_hand_only_the_driver_s_own_files_are_mounted(tmp_path, monkeypatch):
 
 def test_wsl2_has_one_device_and_its_own_driver_store(tmp_path, monkeypatch):
     (tmp_path / "dxg").touch()
-    monkeypatch.setattr(gpu, "DEVICES", tmp_path)
+    monkeypatch.setattr(gpu, "WSL_DEVICE", tmp_path / "dxg")
     way = gpu.device_nodes(Host())
     assert (way.devices, way.library_folder) == ([str(tmp_path / "dxg")], "/usr/lib/wsl/lib")
     assert [(m["Source"], m["Target"]) for m in way.mounts] == [("/usr/lib/wsl", "/usr/lib/wsl")]

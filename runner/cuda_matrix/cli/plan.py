@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from cuda_matrix.cli import options as shared
 from cuda_matrix.errors import ExitCode, Setback
+from cuda_matrix.report.results import AXES
 
 if TYPE_CHECKING:
     from cuda_matrix.resolve.locking import Answer
-
-AXES = ("version", "cuda", "cudnn", "python")
 
 
 def declare(parser: ArgumentParser) -> None:

@@ -93,7 +93,8 @@ class Node:
 
 
 def read(path: Path) -> Node:
-    text = read_text(path)
+    # Text copied from a web page has no-break spaces, which look like spaces and are not.
+    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         if root is None:

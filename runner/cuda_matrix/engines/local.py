@@ -13,11 +13,11 @@ from cuda_matrix import assets
 from cuda_matrix.assemble.environment import Environment
 from cuda_matrix.assemble.links import prefix_of
 from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Config
+from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.engines import common
 from cuda_matrix.engines.protocol import Launch, Site
 from cuda_matrix.errors import Trouble
-from cuda_matrix.host import Host
+from cuda_matrix.host import WSL_DEVICE, Host
 from cuda_matrix.resolve.lock import Note
 
 
@@ -75,13 +75,15 @@ class LocalEngine:
     def __init__(self, config: Config, host: Host, cache: Cache) -> None:
         self._config, self._host, self._cache = config, host, cache
 
-    def prepare(self, environment: Environment) -> LocalSandbox:
-        if environment.bases:
+    def admit(self, cell: Cell) -> None:
+        if image := cell.image or cell.base:
             raise Trouble(
                 "engine",
-                f"This cell needs the image {environment.bases[0]}, and the engine is local.",
+                f"This cell needs the image {image}, and the engine is local.",
                 "Start Docker, or take the image out of the configuration.",
             )
+
+    def prepare(self, environment: Environment) -> LocalSandbox:
         notes: tuple[Note, ...] = ()
         if self._config.template and not environment.host_files:
             notes = (Note("no-template", "the local engine does not apply `template:`"),)
@@ -97,7 +99,8 @@ class LocalEngine:
 
     def _driver_folder(self) -> Path | None:
         """Links to the driver alone: its own folder may also hold some other CUDA."""
-        files = self._host.driver_files()
+        # WSL2's libcuda finds the real driver from where it lies, and the loader knows that place.
+        files = {} if WSL_DEVICE.exists() else self._host.driver_files()
 
         def fill(draft: Path) -> None:
             for name, path in files.items():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from cuda_matrix.assemble.environment import Environment
+from cuda_matrix.config.model import Cell
 from cuda_matrix.host import Gpu
 from cuda_matrix.resolve.lock import Note
 
@@ -63,6 +64,9 @@ class Sandbox(Protocol):
 
 class Engine(Protocol):
     name: str
+
+    def admit(self, cell: Cell) -> None:
+        """Raises a Setback if the cell cannot run here, before anything is downloaded for it."""
 
     def prepare(self, environment: Environment) -> Sandbox:
         """Raises a Setback if the cell cannot be made ready."""

@@ -14,7 +14,7 @@ from cuda_matrix.judge.finding import Finding
 from cuda_matrix.judge.verdict import Judgement
 from cuda_matrix.knowledge import frameworks
 from cuda_matrix.probe.observations import Loaded, Observations, Probe
-from cuda_matrix.report.results import Result
+from cuda_matrix.report.results import AXES, Result
 from cuda_matrix.resolve.lock import Note
 
 
@@ -47,14 +47,19 @@ class Entries:
     def _entry(
         self, cell: Cell, gpu: Gpu | None, label: Label, finding: Finding, notes: tuple[Note, ...]
     ) -> Result:
-        expectations = [e for e in self.config.expect if e.match.accepts(cell)]
+        # `cuda: 9.2` also names a cell whose `auto` or `path` turned out to be 9.2.
+        found = {axis: getattr(label, axis) for axis in AXES}
+        as_found = replace(cell, **{axis: value for axis, value in found.items() if value})
+        expectations = [
+            e for e in self.config.expect if any(map(e.match.accepts, [cell, as_found]))
+        ]
         expected = next((e.why for e in expectations if e.verdict == finding.verdict), None)
         if finding.verdict == "pass" and expectations:
             notes += (Note("unexpected-pass", "`expect:` names this cell, and it passed"),)
         return Result(
             id=cell.id,
             requested=cell.requested(),
-            resolved={key: getattr(label, key) for key in ("version", "cuda", "cudnn", "python")},
+            resolved=found,
             measured_at=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
             tool_version=__version__,
             host={

@@ -9,6 +9,7 @@ from typing import Any
 from cuda_matrix.errors import UsageError
 
 SCHEMA = 1
+AXES = ("version", "cuda", "cudnn", "python")
 VERDICTS = ("pass", "fail", "untested", "unavailable", "error")
 
 

@@ -9,7 +9,7 @@ from cuda_matrix import templates
 from cuda_matrix.assemble import folders
 from cuda_matrix.cache import Cache
 from cuda_matrix.config.model import Cell, Config, Place
-from cuda_matrix.errors import Setback, Unavailable, UsageError, os_errors_as_trouble
+from cuda_matrix.errors import Setback, Unavailable, UsageError, one_cell
 from cuda_matrix.knowledge import frameworks
 from cuda_matrix.progress import Progress
 from cuda_matrix.resolve import lockfile, mirrors, stack
@@ -61,7 +61,7 @@ class Locker:
         missing = []
         for cell in cells:
             try:
-                with os_errors_as_trouble():
+                with one_cell():
                     request = None if installs_nothing(cell) else _request(cell)
             except Setback as setback:
                 answers[cell.id] = setback
@@ -110,7 +110,7 @@ class Locker:
                 name = request.cell.id
                 task.status(name)
                 try:
-                    with os_errors_as_trouble():
+                    with one_cell():
                         lock = stack.resolve(request, self.driver_cuda, self.sources)
                     answers[name], entries[name] = lock, Entry(self._key(request), lock)
                 except Unavailable as unavailable:

@@ -15,7 +15,7 @@ from cuda_matrix.build import bases, system
 from cuda_matrix.build.archive import Archive, Member, tree
 from cuda_matrix.build.bases import DEFAULT_BASE
 from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Config
+from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.engines import common
 from cuda_matrix.engines.docker import gpu
 from cuda_matrix.engines.docker.container import SITE, Container
@@ -29,6 +29,7 @@ from cuda_matrix.resolve.lock import Note
 HOST_BASE = Note(
     "host-base", f"{DEFAULT_BASE} could not be pulled; the base is made from host files"
 )
+TMP = Path("/tmp")
 NOT_COPIED = (".git", ".venv", "__pycache__", "matrix-results")
 
 
@@ -48,13 +49,17 @@ class DockerEngine:
         self._config, self._host, self._cache = config, host, cache
         self._images = Images(daemon, progress)
 
+    def admit(self, cell: Cell) -> None:
+        self._daemon.describe()
+
     def prepare(self, environment: Environment) -> Container:
         with asking("Making the image"):
             image, notes = self._base(environment)
             base = image
             shared = self._daemon.sees_our_paths(image.id)
             mounts = self._private_folders(environment, shared)
-            if shared and (self._link or environment.host_files):
+            # An image's own user may not be able to read our cache.
+            if shared and not environment.as_is and (self._link or environment.host_files):
                 mounts += self._linked(environment)
             else:
                 image = self._with_layers(image, environment)
@@ -64,15 +69,16 @@ class DockerEngine:
             named = base if environment.as_is else image
             if not shared and any(cell.checks for cell in self._config.cells):
                 image = self._with_project(image)
-        copied = environment.host_files.paths if environment.host_files and not shared else ()
+        # A file system on /tmp would hide what was copied below it, or clash with a mount on it.
+        paths = environment.host_files.paths if environment.host_files else ()
+        tmp_is_taken = any(p == TMP or (not shared and p.is_relative_to(TMP)) for p in paths)
         return Container(
             daemon=self._daemon,
             environment=environment,
             source=image,
             mounts=mounts,
             project=_bind(self._config.folder, SITE.project) if shared else None,
-            # A file system on /tmp would hide an environment that was copied there.
-            scratch="/var/tmp" if any(path.is_relative_to("/tmp") for path in copied) else "/tmp",
+            scratch="/var/tmp" if tmp_is_taken else str(TMP),
             user=None if environment.as_is else self._user(),
             passthroughs=partial(self._passthroughs, environment, shared),
             image=named.tag,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from docker.types import DeviceRequest, Mount
 
-from cuda_matrix.host import Gpu, Host
+from cuda_matrix.host import WSL_DEVICE, Gpu, Host
 
 DRIVER_FOLDER = "/matrix/driver"
 DEVICES = Path("/dev")
@@ -42,9 +42,9 @@ def cdi() -> Passthrough:
 
 def device_nodes(host: Host) -> Passthrough:
     """What the toolkit would do, done by hand."""
-    if (DEVICES / "dxg").exists():
+    if WSL_DEVICE.exists():
         # WSL2's libcuda is a stub, which finds the real driver in the Windows store beside it.
-        nodes, folder = [DEVICES / "dxg"], str(WSL / "lib")
+        nodes, folder = [WSL_DEVICE], str(WSL / "lib")
         files = {str(WSL): WSL}
     else:
         nodes = sorted([*DEVICES.glob("nvidia*"), *DEVICES.glob("nvidia-caps/*")])

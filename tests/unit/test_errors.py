@@ -1,0 +1,31 @@
+import errno
+
+import pytest
+
+from cuda_matrix.errors import Trouble, hide_credentials, one_cell
+
+
+@pytest.mark.parametrize(
+    ("error", "cause", "words"),
+    [
+        (OSError(errno.ENOSPC, "No space left on device"), "disk", "No space left"),
+        (KeyError("odd"), "unknown", "cuda-matrix itself failed at test_errors.py"),
+    ],
+)
+def test_any_error_in_one_cell_becomes_that_cell_s_result(error, cause, words):
+    with pytest.raises(Trouble) as trouble, one_cell():
+        raise error
+    assert (trouble.value.cause, words in trouble.value.reason) == (cause, True)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://me:s3cret@example.org/simple",
+        "https://me:p@s3cret@example.org/simple",
+        "https://example.org/t/s3cret/simple",
+        "https://example.org/simple?token=s3cret",
+    ],
+)
+def test_credentials_are_hidden(url):
+    assert hide_credentials(f"see {url} now") == "see https://example.org/simple now"
