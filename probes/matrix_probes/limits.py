@@ -25,6 +25,7 @@ class Limit:
         # With no native code, one large module may compile for minutes before it is cached.
         self.expect_jit = expect_jit
         self.started = self.last_look = time.monotonic()
+        self.first_growth: Optional[float] = None
         self.last_growth: Optional[float] = None
         self.size = self._cache_size()
 
@@ -35,7 +36,9 @@ class Limit:
         if time.monotonic() - self.last_look >= LOOK_EVERY_SECONDS:
             self._look()
         # Healthy stacks compile a kernel or two as well, in a moment.
-        return self.elapsed() > WORTH_SAYING_SECONDS and bool(self.last_growth or self.expect_jit)
+        if self.first_growth and self.last_growth and not self.expect_jit:
+            return self.last_growth - self.first_growth > WORTH_SAYING_SECONDS
+        return self.expect_jit and self.elapsed() > WORTH_SAYING_SECONDS
 
     def compiled(self) -> bool:
         """Whether anything was compiled since the step began."""
@@ -59,6 +62,7 @@ class Limit:
         size = self._cache_size()
         if size != self.size:
             self.size, self.last_growth = size, self.last_look
+            self.first_growth = self.first_growth or self.last_look
 
     def _cache_size(self) -> int:
         total = 0

@@ -1,0 +1,81 @@
+"""Verdicts on observations from real stacks, and the files that later releases must still open."""
+
+import json
+from dataclasses import asdict
+
+import pytest
+
+from cuda_matrix.assemble.environment import Label
+from cuda_matrix.config.load import load
+from cuda_matrix.judge.verdict import judge
+from cuda_matrix.probe.observations import Observations
+from cuda_matrix.report import results, table
+from cuda_matrix.resolve import lockfile
+from tests.support.command import ROOT
+
+RECORDED = ROOT / "tests/recorded"
+PUBLISHED = ROOT / "reports/published"
+
+
+def replay(name):
+    record = json.loads((RECORDED / f"{name}.json").read_text())
+    seen = Observations.from_json(record["observations"])
+    return judge(Label(**record["label"]), seen), seen
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "cause", "words"),
+    [
+        (
+            "h100-cublas-9.2",
+            "fail",
+            "gpu-too-new",
+            "16 probes failed (CUBLAS_STATUS_EXECUTION_FAILED)",
+        ),
+        ("h100-cublas-10.0-cold", "fail", "gpu-too-new", "7 probes reported success with wrong"),
+        ("h100-cupy", "pass", "none", "84 probes"),
+        ("h100-jax-cudnn-9.14", "pass", "none", "97 probes"),
+        ("h100-torch-cudnn-9.14", "fail", "library-mismatch", "runtime version (9, 14, 0)."),
+        ("h100-check-sm80", "fail", "check-failed", "no kernel image"),
+        ("no-gpu-torch-2.8-cuda-12.4", "fail", "library-mismatch", "undefined symbol"),
+        (
+            "no-gpu-tensorflow-1.12-cuda-9.2",
+            "fail",
+            "library-missing",
+            "import: ImportError: libcublas.so.9.0",
+        ),
+        ("no-gpu-tensorflow-1.15", "untested", "none", "right on the CPU"),
+        ("no-gpu-cupy-9.6", "untested", "none", "cupy.import cannot work without one"),
+    ],
+)
+def test_verdicts(name, verdict, cause, words):
+    finding = replay(name)[0].finding
+    assert (finding.verdict, finding.cause) == (verdict, cause)
+    assert words in finding.reason
+
+
+def test_the_jit_note_is_for_libraries_that_need_it():
+    assert "174 s" in replay("h100-cublas-9.2-cold")[0].notes[0].text
+    assert "earlier run" in replay("h100-cublas-9.2")[0].notes[0].text
+    assert replay("h100-torch-cudnn-9.14")[0].notes == ()
+
+
+@pytest.mark.parametrize("folder", sorted(PUBLISHED.iterdir()), ids=lambda folder: folder.name)
+def test_published_results_open_whole_and_belong_to_their_configuration(folder):
+    cells = results.read(folder / "results.json")
+    assert list(map(asdict, cells)) == json.loads((folder / "results.json").read_text())["cells"]
+    asked = [(cell.id, cell.requested()) for cell in load(folder / "matrix.yaml").cells]
+    assert [(cell.id, cell.requested) for cell in cells] == asked
+
+
+def test_the_readme_shows_the_published_grid():
+    title, grid, *_ = table.render(results.read(PUBLISHED / "h100/results.json"), 120, False).split(
+        "\n\n"
+    )
+    assert f"{title}\n\n{grid}" in (ROOT / "README.md").read_text()
+
+
+def test_a_lock_of_format_1_opens_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(lockfile, "host_platform", lambda: "linux-64")
+    lockfile.write(tmp_path / "again.lock", lockfile.read(RECORDED / "format-1.lock"))
+    assert (tmp_path / "again.lock").read_text() == (RECORDED / "format-1.lock").read_text()
