@@ -143,8 +143,14 @@ def test_dependencies_are_as_of_the_release_and_the_user_s_packages_are_today_s(
     assert lock("framework: tf==1.15, packages: [scipy==1.15]")["pins"]["numpy"] == "2.2.0"
 
 
+def test_today_s_dependencies_are_used_only_with_a_note(lock, server):
+    server.add("tensorflow-gpu", "1.14.0", ["pytest"], python="cp37", date="2020-06-01")
+    assert "undated" in kinds(lock("framework: tf==1.14"))
+
+
 def test_another_major_comes_from_pytorch_s_own_index(lock, server):
-    answer = lock("framework: torch==2.6, cuda: 11.8", f"indexes: {{pytorch: {server.url}/whl}}")
+    server.add("torch", "2.7.0", python="cp312")  # a later release that has no such build
+    answer = lock("framework: torch, cuda: 11.8", f"indexes: {{pytorch: {server.url}/whl}}")
     assert stack(answer) == ("2.6.0+cu118", "11.8.0", "9.1.0.70", "3.12.4")
     indexes = {wheel["name"]: wheel["index"] for wheel in answer["entry"]["wheels"]}
     assert (indexes["torch"], indexes["numpy"]) == ("pytorch", "default")

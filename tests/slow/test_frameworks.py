@@ -26,6 +26,8 @@ def run(online):
         ("framework: tensorflow==2.19.1", "12.5", "9.3"),
         ("framework: jax==0.7.2, cuda: 13.0, cudnn: 9.14", "13.0", "9.14"),
         ("framework: tensorflow==1.15, cuda: 10.0, cudnn: 7.6", "10.0", "7.6"),
+        # One of its dependencies has a setup.py that runs only on a Python of its time.
+        ("framework: tensorflow==1.14", "10.0", "7.6"),
         ("framework: tensorflow==2.10, cuda: 11.2, cudnn: 8.1", "11.2", "8.1"),
     ],
 )

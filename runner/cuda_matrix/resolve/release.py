@@ -7,9 +7,10 @@ from packaging.version import Version
 
 from cuda_matrix import versions
 from cuda_matrix.config.model import Cell
-from cuda_matrix.errors import Unavailable
+from cuda_matrix.errors import Unavailable, shorten
 from cuda_matrix.knowledge import frameworks, libraries
 from cuda_matrix.knowledge.frameworks import Build, Framework
+from cuda_matrix.resolve.lock import Note
 from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.uv import NoSolution, Pin, Pins, Query
 from cuda_matrix.versions import AUTO
@@ -31,6 +32,7 @@ class Release:
     # The question that `own` answers: this release alone, as of its date.
     query: Query
     own: Pins
+    notes: tuple[Note, ...] = ()
 
     def __str__(self) -> str:
         title = self.framework.title
@@ -77,19 +79,22 @@ def _newest_by_python(
     specifiers = build.versions.specifiers()
     if cell.version != AUTO:
         specifiers.append(versions.specifier(cell.version))
-    found: dict[str, Pin] = {}
-    for python in pythons:
-        pin = sources.uv.newest(build.binary, ",".join(specifiers), python=python)
-        if build.index:
-            # The default index gives the date; the build itself is the same release plus a tag.
-            tagged = pin and f"=={pin.version}+{build.index}"
-            options = {"python": python, "torch_index": build.index}
-            own = tagged and sources.uv.newest(build.binary, tagged, **options)
-            pin = replace(own, uploaded=pin.uploaded) if pin and own else None
-        if pin:
-            found[python] = pin
+    pins = {python: _newest(build, specifiers, python, sources) for python in pythons}
+    found = {python: pin for python, pin in pins.items() if pin}
     newest = max((Version(pin.version) for pin in found.values()), default=None)
     return {python: pin for python, pin in found.items() if Version(pin.version) == newest}
+
+
+def _newest(build: Build, specifiers: list[str], python: str, sources: Sources) -> Pin | None:
+    """The default index lists the releases and dates them. Not all are on PyTorch's, too."""
+    while pin := sources.uv.newest(build.binary, ",".join(specifiers), python=python):
+        if not build.index:
+            return pin
+        tagged = f"=={pin.version}+{build.index}"
+        if own := sources.uv.newest(build.binary, tagged, python=python, torch_index=build.index):
+            return replace(own, uploaded=pin.uploaded)
+        specifiers = [*specifiers, f"<{pin.version}"]
+    return None
 
 
 def _resolve(framework: Framework, build: Build, pins: dict[str, Pin], sources: Sources) -> Release:
@@ -116,9 +121,10 @@ def _resolve(framework: Framework, build: Build, pins: dict[str, Pin], sources: 
             except NoSolution as refusal:
                 refusals.append(refusal)
     if any(pin.uploaded for pin in pins.values()):
-        # An index that gives no upload times has nothing "as of" any date.
         undated = {python: replace(pin, uploaded=None) for python, pin in pins.items()}
-        return _resolve(framework, build, undated, sources)
+        why = f"its dependencies are today's, since those of its time cannot be had: {refusals[-1]}"
+        note = Note("undated", shorten(why, 300).rstrip("."))
+        return replace(_resolve(framework, build, undated, sources), notes=(note,))
     raise Unavailable(
         f"The dependencies of {framework.title} {version} cannot be installed: {refusals[0]}",
         "Try another release of it, or add the index that has them under `indexes:`.",

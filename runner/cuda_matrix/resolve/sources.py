@@ -1,13 +1,15 @@
 """Where packages come from."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cuda_matrix import versions
-from cuda_matrix.cache import Cache
+from cuda_matrix.cache import Cache, digest
 from cuda_matrix.config.model import Config
 from cuda_matrix.config.values import OLDEST_PYTHON
 from cuda_matrix.errors import Trouble
+from cuda_matrix.resolve.lock import identity
 from cuda_matrix.resolve.uv import Uv
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 class Sources:
     def __init__(self, config: Config, cache: Cache) -> None:
         self._config, self._cache = config, cache
-        self.uv = Uv(cache, config.indexes)
+        self.uv = Uv(cache, config.indexes, self._interpreter)
 
     @cached_property
     def conda(self) -> "Conda":
@@ -43,6 +45,15 @@ class Sources:
             )
         return sorted(usable, key=versions.parts, reverse=True)
 
+    def _interpreter(self, version: str) -> Path:
+        packages = self.conda.solve({"python": python_spec(version)})
+
+        def fill(draft: Path) -> None:
+            self.conda.install(packages, draft, str(draft.with_suffix("")), lambda _: None)
+
+        key = digest(list(map(identity, packages)))
+        return self._cache.entry("pythons", key, fill) / "bin/python"
+
     def require_an_index(self) -> None:
         """An index that has nothing at all is misconfigured, and no reason to say `unavailable`."""
         if not any(self.uv.newest("numpy", "", python=python) for python in self.pythons):
@@ -51,3 +62,9 @@ class Sources:
                 "The package index answers, but it does not even have NumPy.",
                 "Check the index's URL in uv's or pip's settings.",
             )
+
+
+def python_spec(version: str) -> str:
+    """The standard build, where there is a free-threaded one too."""
+    standard = f"*_cp{versions.minor(version).replace('.', '')}"
+    return f"python {version}.* {standard if version in versions.Span('3.13') else '*'}"

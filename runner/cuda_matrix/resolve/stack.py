@@ -14,7 +14,7 @@ from cuda_matrix.resolve import cuda, cudnn, release
 from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.lock import CondaPackage, Lock, Note, Wheel
 from cuda_matrix.resolve.release import COMPILED, Release, never
-from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.sources import Sources, python_spec
 from cuda_matrix.resolve.uv import NoSolution, Pins, Query
 from cuda_matrix.versions import AUTO
 
@@ -58,7 +58,12 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
         python=next(package.version for package in conda if package.name == "python"),
         cuda_from="framework" if chosen.build.built_in else request.cuda_from,
         torch_index=chosen.build.index,
-        notes=(*toolkit.notes, *dnn.notes, *_overridden(chosen, toolkit, dnn, sources)),
+        notes=(
+            *chosen.notes,
+            *toolkit.notes,
+            *dnn.notes,
+            *_overridden(chosen, toolkit, dnn, sources),
+        ),
         conda=tuple(conda),
         wheels=tuple(
             Wheel(name, pin.version, _layer(name, stack), pin.index, pin.sha256, pin.size)
@@ -116,11 +121,7 @@ def _conda(
     cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources
 ) -> list[CondaPackage]:
     python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
-    # The standard build, where there is also a free-threaded one or PyPy.
-    build = (
-        f"*_cp{chosen.query.python.replace('.', '')}" if python in versions.Span("3.13") else "*"
-    )
-    layers = {"python": f"python {python}.* {build}"}
+    layers = {"python": python_spec(python)}
     if toolkit.conda or dnn.conda:
         layers["cuda"] = toolkit.conda or cudnn.toolkit_spec(toolkit.version or "")
     if dnn.conda:

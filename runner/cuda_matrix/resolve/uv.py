@@ -43,6 +43,10 @@ class NoSolution(Exception):
     """The indexes answered, and they hold nothing that fits."""
 
 
+class BuildFailed(NoSolution):
+    """A source distribution had to be run to learn its dependencies, and did not run."""
+
+
 @dataclass(frozen=True)
 class Query:
     requirements: tuple[str, ...]
@@ -76,8 +80,14 @@ Pins = dict[str, Pin]
 
 
 class Uv:
-    def __init__(self, cache: Cache, indexes: Mapping[str, str]) -> None:
-        self._cache = cache
+    def __init__(
+        self,
+        cache: Cache,
+        indexes: Mapping[str, str],
+        interpreter: Callable[[str], Path] | None = None,
+    ) -> None:
+        """`interpreter` fetches a Python of a given version, for the rare build that needs it."""
+        self._cache, self._interpreter = cache, interpreter
         self._indexes = Indexes(indexes)
         self._answers: dict[Query, Pins | NoSolution] = {}
 
@@ -145,11 +155,20 @@ class Uv:
             raise _failure("Installing wheels failed", "".join(output))
 
     def _compile(self, query: Query) -> Pins:
+        try:
+            return self._compile_with(Path(sys.executable), query)
+        except BuildFailed:
+            if self._interpreter is None:
+                raise
+            # An old setup.py may refuse any Python that is newer than itself.
+            return self._compile_with(self._interpreter(query.python), query)
+
+    def _compile_with(self, python: Path, query: Query) -> Pins:
         with tempfile.TemporaryDirectory() as folder:
             arguments = ["compile", _list(folder, "requirements", query.requirements)]
             arguments += ["-c", _list(folder, "constraints", query.constraints)]
             arguments += ["--override", _list(folder, "overrides", query.overrides)]
-            arguments += _compile_options(query)
+            arguments += [f"--python={python}", *_compile_options(query)]
             packages = tomllib.loads(self._run([*arguments, "--format=pylock.toml"], query))
             sources = {}
             # Only the other format says which index each package is from.
@@ -185,9 +204,9 @@ class Uv:
         )
         if done.returncode == 0:
             return done.stdout
-        refused = "No solution found" in done.stderr or "Failed to build" in done.stderr
-        if refused and not UNREACHABLE.search(done.stderr):
-            raise NoSolution(_gist(done.stderr))
+        for words, refusal in (("No solution found", NoSolution), ("Failed to build", BuildFailed)):
+            if words in done.stderr and not UNREACHABLE.search(done.stderr):
+                raise refusal(_gist(done.stderr))
         raise _failure("An index could not be read", done.stderr)
 
     def _command(self, arguments: list[str], torch_index: str | None) -> list[str]:
@@ -219,7 +238,6 @@ def requirement(wheel: Wheel) -> str:
 def _compile_options(query: Query) -> list[str]:
     options = [
         "--no-header",
-        f"--python={sys.executable}",
         f"--python-version={query.python}",
         f"--python-platform={platform.machine()}-{MANYLINUX}",
         f"--resolution={'lowest' if query.lowest else 'highest'}",
@@ -267,7 +285,8 @@ def _preference(wheel: dict[str, Any]) -> tuple[object, ...]:
 def _gist(output: str) -> str:
     """uv's explanation, without its preamble and its hints."""
     text = output[max(output.find("error:"), 0) :].split("\nhint:")[0]
-    text = " ".join(text.split("cause:", 1)[-1].split())
+    text = re.sub(r"^error: (No solution found.*\s+cause:)?|\[stderr\][\s\S]*", "", text)
+    text = " ".join(text.split())
     return shorten(re.sub(r"\w+://\S+", "an index", text), 400)
 
 
