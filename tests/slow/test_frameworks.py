@@ -25,6 +25,7 @@ def run(online):
         ("framework: torch==2.6, cuda: 12.4, cudnn: 9.3", "12.4", "9.3"),
         ("framework: tensorflow==2.19.1", "12.5", "9.3"),
         ("framework: jax==0.7.2, cuda: 13.0, cudnn: 9.14", "13.0", "9.14"),
+        ("framework: jax==0.4.23", "12.3", "8.9"),
         ("framework: tensorflow==1.15, cuda: 10.0, cudnn: 7.6", "10.0", "7.6"),
         # One of its dependencies has a setup.py that runs only on a Python of its time.
         ("framework: tensorflow==1.14", "10.0", "7.6"),

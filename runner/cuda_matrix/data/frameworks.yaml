@@ -15,6 +15,7 @@
 # folders         its folders in site-packages that hold, or find, native libraries
 # bundled         where a build with CUDA built in keeps it
 # variables       set for its probes: no preallocation and no TF32
+# cpu_variables   also set for the CPU control
 
 cublas:
   title: cuBLAS
@@ -124,6 +125,8 @@ jax:
   cpu_path: true
   folders: [jaxlib, jax_plugins, jax_cuda12_plugin, jax_cuda13_plugin]
   variables: {XLA_PYTHON_CLIENT_PREALLOCATE: "false"}
+  # Older releases take a missing GPU for an error, even when asked for the CPU.
+  cpu_variables: {JAX_PLATFORMS: cpu}
   builds:
     - {package: jax, extra: cuda13, binary: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
     - {package: jax, extra: cuda12, binary: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12}

@@ -39,6 +39,7 @@ class Framework:
     folders: tuple[str, ...]
     bundled: tuple[str, ...]
     variables: Mapping[str, str]
+    cpu_variables: Mapping[str, str]
     follows_driver: bool
     native_only: bool
     uses_cudnn: bool
@@ -81,6 +82,7 @@ def _framework(name: str, entry: dict[str, Any]) -> Framework:
         folders=tuple(entry.get("folders", ())),
         bundled=tuple(entry.get("bundled", ())),
         variables=entry.get("variables", {}),
+        cpu_variables=entry.get("cpu_variables", {}),
         follows_driver=data.flag(entry, "follows_driver"),
         native_only=data.flag(entry, "native_only"),
         uses_cudnn=data.flag(entry, "uses_cudnn"),

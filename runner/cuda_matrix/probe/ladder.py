@@ -130,11 +130,12 @@ class Ladder:
         name, variables = framework.name, {**NO_TF32, **framework.variables}
         steps = [_step(f"{name}.import", "import", "frameworks.steps:load")]
         control = list(self._control()) if framework.cpu_path else []
+        on_cpu = {**variables, **framework.cpu_variables, "CUDA_VISIBLE_DEVICES": ""}
         if not self.gpu:
-            yield self._process(name, self.python, steps + control, **variables)
+            yield self._process(name, self.python, steps + control, **on_cpu)
             return
         yield self._process(name, self.python, [*steps, *self._on_gpu()], **variables)
-        process = self._process(name, self.python, control, **variables, CUDA_VISIBLE_DEVICES="")
+        process = self._process(name, self.python, control, **on_cpu)
         yield process | {"only_after_failure": True}
 
     def _on_gpu(self) -> Iterator[Json]:
