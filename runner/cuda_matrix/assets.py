@@ -7,3 +7,4 @@ _ROOT = _PACKAGE / "_assets" if (_PACKAGE / "_assets").is_dir() else _PACKAGE.pa
 
 PROBES = _ROOT / "probes"
 IMAGES = _ROOT / "images"
+PAGES = _ROOT / "reports/templates"

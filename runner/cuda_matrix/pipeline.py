@@ -5,7 +5,6 @@ Cell ─resolve→ Lock ─assemble→ Environment ─prepare→ Sandbox ─obse
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from cuda_matrix.assemble import existing, image, packaged
 from cuda_matrix.assemble.environment import LOADER_VARIABLES, Environment, Label, Layer
@@ -63,9 +62,9 @@ class Pipeline:
         for gpu in gpus:
             if isinstance(ready, Setback):
                 label = Label.of(cell.framework, answer) if isinstance(answer, Lock) else None
-                yield self._entries.stopped(cell, gpu, label, ready)
+                yield self._entries.stopped(cell, gpu, label, ready).public()
             else:
-                yield self._measure(cell, ready, gpu, out)
+                yield self._measure(cell, ready, gpu, out).public()
 
     @property
     def _entries(self) -> Entries:
@@ -103,8 +102,9 @@ class Pipeline:
             if base
             else environment.fingerprint,
             image=ready.sandbox.image,
-            variables=_loader_variables(environment),
+            variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES},
             log=log_path,
+            output=log.ending(),
         )
 
     def _observe(
@@ -119,8 +119,3 @@ class Pipeline:
             machine = Machine(name, capability, self.host.driver, self.host.fault)
             self._observed[key] = session.observe(ladder, sandbox, machine, log, self.progress), log
         return self._observed[key]
-
-
-def _loader_variables(environment: Environment) -> dict[str, str]:
-    kept = {n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES}
-    return {name: value.replace(f"{Path.home()}/", "~/") for name, value in kept.items()}

@@ -137,6 +137,7 @@ def test_installed_elsewhere_it_runs_the_job(online, tmp_path, source):
     online.program = [tmp_path / "elsewhere/bin/matrix"]
     online.write(SMALL)
     assert_untested_on_the_requested_libraries(online("run", "--engine", "local").only)
+    assert "<dialog" in (online.folder / "matrix-results/results.html").read_text()
     assert "FROM" in online("export", "cell").out
     (site,) = tmp_path.glob("elsewhere/lib/*/site-packages")
     assert not {"probes", "images", "matrix_probes", "tests"} & set(os.listdir(site))

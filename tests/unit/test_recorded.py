@@ -1,7 +1,6 @@
 """Verdicts on observations from real stacks, and the files that later releases must still open."""
 
 import json
-from dataclasses import asdict
 
 import pytest
 
@@ -9,7 +8,8 @@ from cuda_matrix.assemble.environment import Label
 from cuda_matrix.config.load import load
 from cuda_matrix.judge.verdict import judge
 from cuda_matrix.probe.observations import Observations
-from cuda_matrix.report import results, table
+from cuda_matrix.report import table
+from cuda_matrix.report.reading import read
 from cuda_matrix.resolve import lockfile
 from tests.support.command import ROOT
 
@@ -62,16 +62,15 @@ def test_the_jit_note_is_for_libraries_that_need_it():
 
 @pytest.mark.parametrize("folder", sorted(PUBLISHED.iterdir()), ids=lambda folder: folder.name)
 def test_published_results_open_whole_and_belong_to_their_configuration(folder):
-    cells = results.read(folder / "results.json")
-    assert list(map(asdict, cells)) == json.loads((folder / "results.json").read_text())["cells"]
+    cells = read(folder).results
+    stored = json.loads((folder / "results.json").read_text())["cells"]
+    assert [{k: c.to_json()[k] for k in s} for c, s in zip(cells, stored, strict=True)] == stored
     asked = [(cell.id, cell.requested()) for cell in load(folder / "matrix.yaml").cells]
     assert [(cell.id, cell.requested) for cell in cells] == asked
 
 
 def test_the_readme_shows_the_published_grid():
-    title, grid, *_ = table.render(results.read(PUBLISHED / "h100/results.json"), 120, False).split(
-        "\n\n"
-    )
+    title, grid, *_ = table.render(read(PUBLISHED / "h100").results, 120, False).split("\n\n")
     assert f"{title}\n\n{grid}" in (ROOT / "README.md").read_text()
 
 

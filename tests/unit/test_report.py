@@ -3,28 +3,9 @@ from pathlib import Path
 import pytest
 
 from cuda_matrix.config.model import Cell, Config
-from cuda_matrix.errors import UsageError
 from cuda_matrix.judge.exit_code import exit_code
-from cuda_matrix.report import results, table
-from cuda_matrix.report.results import Result
-
-
-def result(verdict, name="a", cuda="12.4", framework="torch", **more):
-    asked = {"framework": framework, "version": "2.6", "cuda": cuda}
-    fields = {
-        "id": name,
-        "requested": asked | {"cudnn": "auto", "python": "auto"},
-        "resolved": dict.fromkeys(["version", "cuda", "cudnn", "python"]),
-        "host": {"gpu": "Some GPU", "index": 0, "capability": "9.0", "driver": "580.1"},
-        "measured_at": "",
-        "tool_version": "",
-        "engine": "local",
-        "verdict": verdict,
-        "cause": "unknown",
-        "reason": "Why.",
-        "advice": "What to do.",
-    }
-    return Result(**fields | more)
+from cuda_matrix.report import table
+from tests.support.results import result
 
 
 @pytest.mark.parametrize(
@@ -76,13 +57,3 @@ def test_a_wide_grid_is_split_to_fit():
 
 def test_text_from_a_library_cannot_drive_the_terminal():
     assert "\x1b" not in table.render([result("fail", reason="\x1b[2J\x1b]0;x")], 100, False)
-
-
-def test_results_come_back_as_they_were_written(tmp_path):
-    path = tmp_path / "results.json"
-    path.write_text(results.dumps([result("pass")], complete=True))
-    assert results.read(path) == [result("pass")]
-    for text, message in [(path.read_text()[:99], "not a whole"), ('{"schema": 2}', "Upgrade")]:
-        path.write_text(text)
-        with pytest.raises(UsageError, match=message):
-            results.read(path)

@@ -1,6 +1,7 @@
 """The `matrix` command. Each command is a module here, and imports its machinery only to run."""
 
 import argparse
+import io
 import os
 import signal
 import sys
@@ -8,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from cuda_matrix import __version__
-from cuda_matrix.cli import build, export, init, lock, plan, run, shell
+from cuda_matrix.cli import build, diff, export, init, lock, plan, report, run, shell
 from cuda_matrix.errors import ExitCode, Terminated, UsageError, did_you_mean
 
 COMMANDS = {
@@ -19,6 +20,8 @@ COMMANDS = {
     "shell": shell,
     "export": export,
     "init": init,
+    "report": report,
+    "diff": diff,
 }
 DESCRIPTION = "Find out which CUDA, cuDNN and framework combinations work on this GPU and driver."
 
@@ -27,6 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Explicitly, since a job that a script starts in the background inherits SIGINT ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, _terminate)
+    # Reports are UTF-8, whatever the locale of a CI runner says.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         options = _parse(sys.argv[1:] if arguments is None else list(arguments))
         return int(COMMANDS[options.command].execute(options))

@@ -20,7 +20,7 @@ def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
 
     context = Context(options)
-    cells = context.cells(options.only)
+    cells = context.selection()
     pipeline = context.pipeline
     answers = context.answers(cells)
 
@@ -45,5 +45,5 @@ def execute(options: Namespace) -> ExitCode:
         print(tabulate(rows, ["id", "built as"], disable_numparse=True))
         for stopped in (entry for entry in entries if "reason" in entry):
             print(f"{stopped['id']}: {stopped['reason']} {stopped['advice']}")
-    nothing = all(entry["status"] != "built" for entry in entries)
+    nothing = entries and all(entry["status"] != "built" for entry in entries)
     return ExitCode.INCOMPLETE if incomplete or nothing else ExitCode.OK

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cuda_matrix.cache import Cache
 from cuda_matrix.config.load import load
 from cuda_matrix.config.model import Cell
+from cuda_matrix.config.shard import shard
 from cuda_matrix.errors import UsageError, did_you_mean
 
 if TYPE_CHECKING:
@@ -28,7 +29,12 @@ class Context:
         for warning in self.config.warnings:
             self.progress.say(f"warning: {warning}", style="yellow")
 
-    def cells(self, globs: list[str]) -> list[Cell]:
+    def selection(self) -> list[Cell]:
+        """The cells that --only and --shard leave."""
+        cells = self._matching(self._options.only)
+        return shard(cells, *self._options.shard) if self._options.shard else cells
+
+    def _matching(self, globs: list[str]) -> list[Cell]:
         ids = [cell.id for cell in self.config.cells]
         for glob in globs:
             if not any(fnmatchcase(name, glob) for name in ids):
@@ -40,7 +46,7 @@ class Context:
         return [c for c in cells if not globs or any(fnmatchcase(c.id, glob) for glob in globs)]
 
     def cell(self, name: str) -> Cell:
-        cells = self.cells([name])
+        cells = self._matching([name])
         if len(cells) > 1:
             ids = ", ".join(cell.id for cell in cells[:MOST_IDS_LISTED])
             raise UsageError(f"'{name}' matches {len(cells)} cells: {ids}. Name one.")

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
-from argparse import ArgumentParser
+import re
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
 ENGINES = ("auto", "docker", "local")
@@ -29,6 +30,19 @@ def only(parser: ArgumentParser) -> None:
         default=[],
         help="only the cells whose id matches; may be repeated",
     )
+    parser.add_argument(
+        "--shard",
+        metavar="I/N",
+        type=_shard,
+        help="only the Ith of N parts, from 1; cells that share packages stay together",
+    )
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise ArgumentTypeError(f"'{text}' is not I/N with I from 1 to N, such as 2/4")
+    return int(match[1]), int(match[2])
 
 
 def engine(parser: ArgumentParser) -> None:

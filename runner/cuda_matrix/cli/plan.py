@@ -27,7 +27,7 @@ def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
 
     context = Context(options)
-    cells = context.cells(options.only)
+    cells = context.selection()
     plan: dict[str, Any] = {"cells": [{"id": c.id, "requested": c.requested()} for c in cells]}
     if options.resolve:
         from cuda_matrix.resolve.lock import Lock, identity
@@ -75,7 +75,12 @@ def render(plan: dict[str, Any]) -> str:
         if "reason" in entry:
             remarks.append(f"{entry['id']}: {entry['reason']} {entry['advice']}")
         remarks += [f"{entry['id']}: {note['text']}." for note in entry.get("notes", ())]
-    headers = ["id", "framework", *AXES, "download"][: len(rows[0])]
+    headers = [
+        "id",
+        "framework",
+        *AXES,
+        *["download"] * any("availability" in entry for entry in plan["cells"]),
+    ]
     total = f"{len(rows)} cell{'s' * (len(rows) != 1)}"
     if "bytes" in plan:
         total += f", {size(plan['bytes'])} to download into an empty cache"

@@ -1,12 +1,11 @@
 """build every cell, probe it on the GPU, and tabulate what works"""
 
-import os
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cuda_matrix.cli import options as shared
+from cuda_matrix.cli.report import load
 from cuda_matrix.errors import ExitCode
 
 
@@ -25,17 +24,25 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fresh", action="store_true", help="probe every cell again, whatever is cached"
     )
+    parser.add_argument(
+        "--baseline",
+        metavar="FILE",
+        type=Path,
+        help="earlier results to compare with; then only a regression exits 1",
+    )
     shared.json(parser)
 
 
 def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
     from cuda_matrix.judge.exit_code import exit_code
-    from cuda_matrix.report import results, table
+    from cuda_matrix.report import diff, results, table
     from cuda_matrix.report.folder import OutFolder
 
     context = Context(options)
-    cells = context.cells(options.only)
+    cells = context.selection()
+    # Before the run, which may write to the same file.
+    baseline = load(options.baseline) if options.baseline else None
     out = OutFolder.claim(options.out)
     pipeline = context.pipeline
     answers = context.answers(cells)
@@ -49,14 +56,15 @@ def execute(options: Namespace) -> ExitCode:
             # As it goes, so that an interruption loses no finished cell.
             out.write_results(entries, complete=False)
     out.write_results(entries, complete=True)
+    out.write_reports(entries)
+    print(results.dumps(entries) if options.json else "\n" + table.for_stdout(entries), end="")
 
-    if options.json:
-        print(results.dumps(entries, complete=True), end="")
-    else:
-        terminal = sys.stdout.isatty()
-        width = shutil.get_terminal_size((160, 24)).columns
-        print(
-            "\n" + table.render(entries, width, terminal and not os.environ.get("NO_COLOR")), end=""
-        )
-    context.progress.say(f"Results and logs are in {out.path}")
-    return exit_code(entries, context.config)
+    changes = None
+    if baseline is not None:
+        if options.only or options.shard:
+            baseline = [result for result in baseline if result.id in answers]
+        changes = diff.compare(diff.for_one_machine(baseline, entries), entries)
+        text = f"\nAgainst {options.baseline}:\n\n{table.render_changes(changes)}"
+        print(text, end="", file=sys.stderr if options.json else sys.stdout)
+    context.progress.say(f"Results, reports and logs are in {out.path}")
+    return exit_code(entries, context.config, changes)

@@ -1,5 +1,6 @@
 """The keys that have a structure of their own: packages, checks, shapes, images and sources."""
 
+import os
 import re
 
 from cuda_matrix.config import values
@@ -105,7 +106,7 @@ def template(node: Node) -> str:
     try:
         templates.try_out(text, templates.DOCKERFILE_VARIABLES)
     except templates.TemplateError as error:
-        raise UsageError(f"{node.file.parent / place.text}:{error.line}: {error}") from error
+        raise UsageError(f"{os.path.relpath(place.path)}:{error.line}: {error}") from error
     if "parent" not in templates.variables_in(text):
         raise node.error(f"{place.text} must build on the cell's layers: FROM {{{{ parent }}}}.")
     return text

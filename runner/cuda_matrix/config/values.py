@@ -14,6 +14,7 @@ from cuda_matrix.config.document import Node
 from cuda_matrix.config.model import Place, Source
 from cuda_matrix.errors import did_you_mean
 from cuda_matrix.knowledge import frameworks
+from cuda_matrix.privacy import scrub
 from cuda_matrix.versions import AUTO
 
 T = TypeVar("T")
@@ -76,7 +77,8 @@ def source(node: Node, axis: str) -> Source:
 def place(node: Node, what: str) -> Place:
     """Whether it exists is asked later: a file may list cells for other machines too."""
     text = os.path.normpath(node.text(what))
-    return Place(text, Path(os.path.abspath(node.file.parent / os.path.expanduser(text))))
+    # The text goes into ids and results, which are published.
+    return Place(scrub(text), Path(os.path.abspath(node.file.parent / os.path.expanduser(text))))
 
 
 def framework(node: Node) -> tuple[str, str]:

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 
 from cuda_matrix.config.model import Config
 from cuda_matrix.errors import ExitCode
+from cuda_matrix.report import diff
+from cuda_matrix.report.diff import Change
 from cuda_matrix.report.results import Result
 
 
-def exit_code(results: Sequence[Result], config: Config) -> ExitCode:
+def exit_code(
+    results: Sequence[Result], config: Config, changes: Sequence[Change] | None = None
+) -> ExitCode:
+    """`changes` are those against the baseline, if there is one."""
     surprises = [result for result in results if result.expected is None]
     verdicts = {result.verdict for result in surprises}
-    if "fail" in verdicts:
+    if changes is not None and (code := diff.exit_code(changes)):
+        return code
+    if changes is None and "fail" in verdicts:
         return ExitCode.FAILED
     included = {cell.id for cell in config.cells if cell.included}
     holes = [result for result in surprises if result.verdict == "unavailable"]

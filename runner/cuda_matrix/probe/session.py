@@ -2,14 +2,15 @@
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from cuda_matrix.engines.protocol import Launch, Sandbox
-from cuda_matrix.errors import hide_credentials, trouble
+from cuda_matrix.errors import trouble
 from cuda_matrix.probe.ladder import Ladder
 from cuda_matrix.probe.observations import ENV, PREFIX, Loaded, Machine, Observations, Probe
 from cuda_matrix.progress import Progress, Task
+
+ENDING_SIZE = 16_000
 
 
 @dataclass
@@ -18,6 +19,11 @@ class Log:
 
     whole: list[str] = field(default_factory=list)
     by_probe: dict[str, list[str]] = field(default_factory=dict)
+
+    def ending(self) -> str:
+        """The last of what was printed, in whole lines, short enough to keep in the results."""
+        text = "".join(f"--- {name}\n{''.join(parts)}" for name, parts in self.by_probe.items())
+        return text if len(text) <= ENDING_SIZE else text[-ENDING_SIZE:].partition("\n")[2]
 
 
 def observe(
@@ -49,7 +55,6 @@ def observe(
 def _placeholders(ladder: Ladder) -> list[tuple[str, str]]:
     site, files = ladder.site, ladder.environment.host_files
     names = {
-        str(Path.home()): "~",
         site.project: "<project>",
         site.probes: "<probes>",
         site.prefix: PREFIX,
@@ -121,7 +126,7 @@ class _Session:
     def _neutral(self, text: str) -> str:
         for path, name in self._placeholders:
             text = text.replace(path, name)
-        return hide_credentials(text)
+        return text
 
 
 def _event(line: str) -> dict[str, Any]:

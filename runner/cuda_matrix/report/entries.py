@@ -69,6 +69,7 @@ class Entries:
                 "driver": self.host.driver,
             },
             engine=self.engine,
+            config=self.config.path.name,
             **asdict(finding),
             expected=expected,
             notes=list(map(asdict, notes)),

@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from cuda_matrix import versions
+from cuda_matrix.report.merge import grouped
 from cuda_matrix.report.results import Result
 from cuda_matrix.versions import AUTO
 
@@ -14,19 +16,39 @@ Column = tuple[str, str]
 
 @dataclass(frozen=True)
 class Grid:
-    # The GPU and driver.
     title: str
+    gpu: str | None
+    driver: str | None
     rows: list[str]
     columns: list[Column]
     cells: dict[tuple[str, Column], Result]
+    # The first and the last day on which its results were measured.
+    days: tuple[date, date]
+
+    @property
+    def dates(self) -> str:
+        first, last = self.days
+        when = f"on {first}" if first == last else f"from {first} to {last}"
+        return f"{'Measured' if self.gpu else 'Run'} {when}."
+
+    def remarks(self, result: Result) -> list[str]:
+        """What a verdict's row and column do not say about it."""
+        asked, resolved = result.requested, result.resolved
+        found = []
+        if asked["version"] == AUTO and resolved["version"] and not _existing(result):
+            found.append(resolved["version"])
+        if asked["cudnn"] == AUTO and resolved["cudnn"]:
+            found.append(f"cuDNN {versions.minor(resolved['cudnn'])}")
+        if result.expected is not None:
+            found.append("expected")
+        found += dict.fromkeys(n["kind"] for n in result.notes if n["kind"] != "host-base")
+        return found + [str(result.time.date())] * (self.days[0] != self.days[1])
 
 
 def grids(results: Sequence[Result]) -> list[Grid]:
-    """One for each GPU."""
-    groups: dict[object, list[Result]] = {}
-    for result in results:
-        groups.setdefault((result.host.get("index"), result.host["gpu"]), []).append(result)
-    return [_grid(group, numbered=len(groups) > 1) for group in groups.values()]
+    """One for each GPU and driver."""
+    groups = grouped(results, lambda result: (result.host.get("index"), result.place))
+    return [_grid(group, numbered=len(groups) > 1) for group in groups]
 
 
 def heading(column: Column) -> list[str]:
@@ -36,30 +58,45 @@ def heading(column: Column) -> list[str]:
 
 def _grid(results: list[Result], numbered: bool) -> Grid:
     places = [(_row(result), _column(result)) for result in results]
-    taken = Counter(places)
-    cells = {
-        # Where two cells would share a place, each gets a row under its id.
-        (row if taken[row, column] == 1 else result.id, column): result
-        for (row, column), result in zip(places, results, strict=True)
-    }
-    columns = sorted({column for _, column in cells}, key=_order)
-    host = results[0].host
+    taken, ids = Counter(places), Counter(result.id for result in results)
+    cells = {}
+    for (row, column), result in zip(places, results, strict=True):
+        # Where two would share a place, each gets a row under its id, or its id and stack.
+        own = (
+            result.id if ids[result.id] == 1 else f"{result.id} ({(result.fingerprint or '-')[:8]})"
+        )
+        cells[row if taken[row, column] == 1 else own, column] = result
+    first, days = results[0], [result.time.date() for result in results]
     title = "No GPU"
-    if host["gpu"]:
-        number = f"GPU {host['index']}: " if numbered else ""
-        title = f"{number}{host['gpu']} (compute capability {host['capability']}), "
-        title += f"driver {host['driver'] or 'unknown'}"
-    return Grid(title, list(dict.fromkeys(row for row, _ in cells)), columns, cells)
+    if first.gpu:
+        index, capability = first.host.get("index"), first.host.get("capability") or "unknown"
+        title = f"GPU {index}: " if numbered and index is not None else ""
+        title += (
+            f"{first.gpu} (compute capability {capability}), driver {first.driver or 'unknown'}"
+        )
+    return Grid(
+        title=title,
+        gpu=first.gpu,
+        driver=first.driver,
+        rows=list(dict.fromkeys(row for row, _ in cells)),
+        columns=sorted({column for _, column in cells}, key=_order),
+        cells=cells,
+        days=(min(days), max(days)),
+    )
 
 
-def _order(column: Column) -> list[tuple[bool, tuple[int, ...]]]:
-    return [(bool(text) and not text[0].isdigit(), versions.parts(text)) for text in column]
+def _existing(result: Result) -> str | None:
+    return result.requested.get("env") or result.requested.get("image")
+
+
+def _order(column: Column) -> list[tuple[bool, tuple[int, ...], str]]:
+    return [(bool(text) and not text[0].isdigit(), versions.parts(text), text) for text in column]
 
 
 def _row(result: Result) -> str:
     asked = result.requested
     words = [asked["framework"]]
-    existing = asked.get("env") or asked.get("image")
+    existing = _existing(result)
     version = result.resolved["version"] if existing else asked["version"]
     if version and version != AUTO:
         words.append(version)
@@ -78,16 +115,3 @@ def _column(result: Result) -> Column:
         return versions.minor(result.resolved[axis] or "") or (AUTO if asked == AUTO else "?")
 
     return shown("cuda"), "" if result.requested["cudnn"] == AUTO else shown("cudnn")
-
-
-def remarks(result: Result) -> list[str]:
-    """What a verdict's row and column do not say about it."""
-    asked, resolved = result.requested, result.resolved
-    found = []
-    if asked["version"] == AUTO and resolved["version"] and not asked.keys() & {"env", "image"}:
-        found.append(resolved["version"])
-    if asked["cudnn"] == AUTO and resolved["cudnn"]:
-        found.append(f"cuDNN {versions.minor(resolved['cudnn'])}")
-    if result.expected is not None:
-        found.append("expected")
-    return found + list(dict.fromkeys(n["kind"] for n in result.notes if n["kind"] != "host-base"))

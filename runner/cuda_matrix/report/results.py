@@ -2,15 +2,18 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timezone
 from typing import Any
 
-from cuda_matrix.errors import UsageError
+from cuda_matrix.privacy import scrub_all
 
 SCHEMA = 1
 AXES = ("version", "cuda", "cudnn", "python")
-VERDICTS = ("pass", "fail", "untested", "unavailable", "error")
+# The worst first.
+VERDICTS = ("fail", "error", "unavailable", "untested", "pass")
+# The fields that may quote a path, a message or a log.
+FREE_TEXT = ("reason", "advice", "notes", "variables", "loaded", "probes", "output")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,16 +23,16 @@ class Result:
     resolved: dict[str, str | None]
     fingerprint: str | None = None
     measured_at: str
-    tool_version: str
+    tool_version: str = ""
     source: str = "measured"
     host: dict[str, Any]
-    engine: str
+    engine: str = ""
     image: str | None = None
     cached: bool = False
     verdict: str
-    cause: str
-    reason: str
-    advice: str
+    cause: str = "none"
+    reason: str = ""
+    advice: str = ""
     # The `why` of the `expect:` entry that names this verdict; None if none does.
     expected: str | None = None
     notes: list[dict[str, str]] = field(default_factory=list)
@@ -37,25 +40,49 @@ class Result:
     variables: dict[str, str] = field(default_factory=dict)
     loaded: list[dict[str, Any]] = field(default_factory=list)
     probes: list[dict[str, Any]] = field(default_factory=list)
+    # The log's file, and the end of what the probes printed.
     log: str | None = None
+    output: str = ""
+    # The name of the configuration's file.
+    config: str = "matrix.yaml"
+    # Fields that a later release added. They are passed on as they came.
+    unknown: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_measurement(self) -> bool:
+        return self.source == "measured" and self.verdict in ("pass", "fail")
+
+    @property
+    def time(self) -> datetime:
+        moment = datetime.fromisoformat(self.measured_at.replace("Z", "+00:00"))
+        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
+
+    @property
+    def gpu(self) -> str | None:
+        return self.host.get("gpu")
+
+    @property
+    def driver(self) -> str | None:
+        return self.host.get("driver")
+
+    @property
+    def place(self) -> str:
+        return f"{self.gpu}, driver {self.driver or 'unknown'}" if self.gpu else "no GPU"
+
+    def public(self) -> "Result":
+        """With nothing in it that names a person or a machine."""
+        texts = {name: scrub_all(getattr(self, name)) for name in FREE_TEXT}
+        places = {k: v for k, v in self.requested.items() if k == "env" or isinstance(v, dict)}
+        return replace(self, requested=self.requested | scrub_all(places), **texts)
+
+    def to_json(self) -> dict[str, Any]:
+        fields = dict(vars(self))
+        unknown = fields.pop("unknown")
+        return {**fields, **unknown}
 
 
-def dumps(results: Sequence[Result], complete: bool) -> str:
+def dumps(results: Sequence[Result], complete: bool = True) -> str:
     """`complete` is false while a run is under way, and stays so if it is interrupted."""
-    document = {"schema": SCHEMA, "complete": complete, "cells": list(map(asdict, results))}
+    cells = [result.to_json() for result in results]
+    document = {"schema": SCHEMA, "complete": complete, "cells": cells}
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
-
-
-def read(path: Path) -> list[Result]:
-    try:
-        document = json.loads(path.read_bytes())
-        if document["schema"] != SCHEMA:
-            raise UsageError(
-                f"{path} has schema {document['schema']}, and this release reads {SCHEMA}. "
-                "Upgrade cuda-matrix."
-            )
-        return [Result(**entry) for entry in document["cells"]]
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}.") from error
-    except (KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{path} is not a whole results.json from `matrix run`.") from error

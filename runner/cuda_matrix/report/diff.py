@@ -1,0 +1,168 @@
+"""What broke and what was mended between two sets of results."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cuda_matrix import versions
+from cuda_matrix.errors import ExitCode
+from cuda_matrix.report.merge import best, grouped, merge
+from cuda_matrix.report.results import AXES, Result
+
+# The kinds of change, the most urgent first, with their headings.
+KINDS = {
+    "broke": "Broke",
+    "not-measured": "Passed before, and not measured again",
+    "expected": "Broke, as `expect:` says",
+    "mended": "Mended",
+    "new": "New",
+    "gone": "No longer tested",
+    "changed": "Changed underneath",
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: str
+    old: Result | None
+    new: Result | None
+    # What differs beneath the verdict, as (what, before, after).
+    underneath: tuple[tuple[str, str, str], ...] = ()
+
+    @property
+    def subject(self) -> Result:
+        subject = (self.old or self.new) if self.kind == "not-measured" else (self.new or self.old)
+        assert subject
+        return subject
+
+    def to_json(self) -> dict[str, Any]:
+        def side(result: Result | None) -> dict[str, Any] | None:
+            names = ("verdict", "cause", "reason", "driver", "measured_at")
+            return {name: getattr(result, name) for name in names} if result else None
+
+        return {
+            "kind": self.kind,
+            "id": self.subject.id,
+            "gpu": self.subject.gpu,
+            "old": side(self.old),
+            "new": side(self.new),
+            "underneath": {what: {"old": old, "new": new} for what, old, new in self.underneath},
+        }
+
+
+def compare(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
+    before, after = _by_cell(old), _by_cell(new)
+    changes = []
+    for cell in sorted({*before, *after}, key=lambda cell: (cell[0], cell[1] or "")):
+        for was, now in _pairs(before.get(cell, []), after.get(cell, [])):
+            # A run with no GPU says why a cell was not measured on the one that it had.
+            stand_in = after.get((cell[0], None), [None])[0] if now is None else None
+            underneath = tuple(_underneath(was, now)) if was and now else ()
+            if kind := _kind(was, now, bool(underneath)):
+                changes.append(Change(kind, was, now or stand_in, underneath))
+    return sorted(changes, key=lambda change: list(KINDS).index(change.kind))
+
+
+def exit_code(changes: Sequence[Change]) -> ExitCode:
+    kinds = {change.kind for change in changes}
+    if "broke" in kinds:
+        return ExitCode.FAILED
+    return ExitCode.INCOMPLETE if "not-measured" in kinds else ExitCode.OK
+
+
+def for_one_machine(baseline: Sequence[Result], new: Sequence[Result]) -> list[Result]:
+    """Of a baseline from many machines, what this one can answer for: its GPU, on one driver."""
+    drivers = {result.gpu: result.driver for result in new}
+    kept: list[Result] = []
+    for of_cell in grouped(baseline, lambda result: result.id):
+        # With none on this GPU they all stay, so that the gate does not open unnoticed.
+        ours = [result for result in of_cell if result.gpu in drivers and result.gpu] or of_cell
+        for on_gpu in grouped(ours, lambda result: result.gpu):
+            nearest = _nearest(on_gpu, drivers.get(on_gpu[0].gpu)).driver
+            kept += [result for result in on_gpu if result.driver == nearest]
+    return kept
+
+
+def _by_cell(results: Sequence[Result]) -> dict[tuple[str, str | None], list[Result]]:
+    """For each id and GPU model, one result a driver."""
+    return {
+        (of_cell[0].id, of_cell[0].gpu): list(map(best, grouped(of_cell, lambda r: r.driver)))
+        for of_cell in grouped(merge([results]), lambda result: (result.id, result.gpu))
+    }
+
+
+def _nearest(results: Sequence[Result], driver: str | None) -> Result:
+    """The one on this driver, else on the newest before it, else on the oldest."""
+    ordered = sorted(results, key=lambda result: versions.parts(result.driver or ""))
+    earlier = [r for r in ordered if versions.parts(r.driver or "") <= versions.parts(driver or "")]
+    return earlier[-1] if earlier else ordered[0]
+
+
+def _pairs(old: list[Result], new: list[Result]) -> Iterator[tuple[Result | None, Result | None]]:
+    """Equal drivers first. Another driver takes the place of one that has gone, if any has."""
+    drivers = {result.driver for result in new}
+    left = [result for result in old if result.driver not in drivers]
+    for now in new:
+        was = next((result for result in old if result.driver == now.driver), None)
+        if was is None and old:
+            was = _nearest(left or old, now.driver)
+            left = [result for result in left if result is not was]
+        yield was, now
+    yield from ((was, None) for was in left)
+
+
+def _kind(old: Result | None, new: Result | None, differs: bool) -> str | None:
+    if old is None:
+        return "new"
+    measured = new is not None and new.is_measurement
+    if old.is_measurement and not measured:
+        return "not-measured" if old.verdict == "pass" else "gone"
+    if new is None:
+        return None
+    if old.verdict == "pass" and new.verdict == "fail":
+        return "broke" if new.expected is None else "expected"
+    if old.verdict == "fail" and new.verdict == "pass":
+        return "mended"
+    if old.verdict != new.verdict:
+        return "new" if measured else "changed"
+    return "changed" if differs or old.cause != new.cause else None
+
+
+def _underneath(old: Result, new: Result) -> Iterator[tuple[str, str, str]]:
+    before, after = _versions(old), _versions(new)
+    found = [(k, before[k], after[k]) for k in before if after.get(k, before[k]) != before[k]]
+    yield from found
+    others = old.fingerprint and new.fingerprint and old.fingerprint != new.fingerprint
+    if others and all(what == "driver" for what, _, _ in found):
+        yield "other packages", (old.fingerprint or "")[:8], (new.fingerprint or "")[:8]
+
+
+def _versions(result: Result) -> dict[str, str]:
+    names = {axis: axis for axis in AXES} | {"version": result.requested["framework"]}
+    found = {"driver": result.driver} | {names[axis]: result.resolved[axis] for axis in AXES}
+    for library in result.loaded:
+        # The driver and cuDNN are named above.
+        if library["library"] != "cuda" and not library["library"].startswith("cudnn"):
+            static = " (static)" if library.get("origin") == "static" else ""
+            found.setdefault(f"lib{library['library']}{static}", library.get("version"))
+    return {what: version for what, version in found.items() if version}
+
+
+def describe(change: Change) -> str:
+    """One line, as plain text."""
+    old, new, subject = change.old, change.new, change.subject
+    verdicts = [result.verdict if result else "absent" for result in (old, new)]
+    line = f"{subject.id} on {subject.place}: {' → '.join(dict.fromkeys(verdicts))}"
+    if new and new.verdict != "pass":
+        line += f" ({new.cause})" if new.cause != "none" else ""
+    if change.underneath:
+        line += "; " + ", ".join(f"{what} {was} → {now}" for what, was, now in change.underneath)
+    explained = new and new.verdict != "pass" and change.kind != "changed"
+    return f"{line}. {new.reason}".strip() if new and explained else f"{line}."
+
+
+def summary(changes: Sequence[Change]) -> str:
+    counts = Counter(change.kind for change in changes)
+    parts = [f"{counts[kind]} {kind.replace('-', ' ')}" for kind in KINDS if counts[kind]]
+    return ", ".join(parts) or "Nothing changed."

@@ -1,0 +1,59 @@
+"""JUnit XML: a suite for each GPU and driver, and a case for each cell. Only a `pass` passes."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from cuda_matrix.report import wording
+from cuda_matrix.report.merge import grouped
+from cuda_matrix.report.results import Result
+from cuda_matrix.report.wording import plain, printable
+
+
+def render(results: Sequence[Result]) -> str:
+    root = Element("testsuites", _counts(results), name="cuda-matrix")
+    for group in grouped(results, lambda result: result.place):
+        suite = SubElement(root, "testsuite", _counts(group), name=plain(group[0].place))
+        suite.set("timestamp", f"{max(result.time for result in group):%Y-%m-%dT%H:%M:%S}")
+        for same_id in grouped(group, lambda result: result.id):
+            for result in same_id:
+                suite.append(_case(result, distinct=len(same_id) == 1))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _tag(result: Result) -> str | None:
+    if result.verdict == "fail" and result.expected is None:
+        return "failure"
+    return {"pass": None, "error": "error"}.get(result.verdict, "skipped")
+
+
+def _seconds(result: Result) -> float:
+    return float(sum(probe.get("seconds") or 0 for probe in result.probes))
+
+
+def _counts(results: Sequence[Result]) -> dict[str, str]:
+    tags = [_tag(result) for result in results]
+    return {
+        "tests": str(len(tags)),
+        "failures": str(tags.count("failure")),
+        "errors": str(tags.count("error")),
+        "skipped": str(tags.count("skipped")),
+        "time": f"{sum(map(_seconds, results)):.3f}",
+    }
+
+
+def _case(result: Result, distinct: bool) -> Element:
+    # CI systems tell cases apart by class and name alone, and split a class at its dots.
+    name = result.id if distinct else f"{result.id} ({(result.fingerprint or '')[:8]})"
+    where = plain(result.place).replace(".", "_")
+    case = Element("testcase", classname=where, name=plain(name), time=f"{_seconds(result):.3f}")
+    if tag := _tag(result):
+        ending = SubElement(case, tag, message=wording.story(result))
+        if tag != "skipped":
+            ending.set("type", plain(result.cause))
+            bad = (probe for probe in result.probes if probe["outcome"] not in ("ok", "skipped"))
+            lines = (f"[{p['outcome']}] {p['name']}: {p.get('detail') or ''}" for p in bad)
+            ending.text = printable("\n".join(lines)) or wording.story(result)
+    if notes := wording.own_notes(result):
+        SubElement(case, "system-out").text = "\n".join(notes)
+    return case

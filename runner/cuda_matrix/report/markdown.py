@@ -1,0 +1,72 @@
+"""Markdown, for a README or GitHub's step summary."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from cuda_matrix.report import diff, wording
+from cuda_matrix.report import grid as layout
+from cuda_matrix.report.diff import Change
+from cuda_matrix.report.grid import Grid
+from cuda_matrix.report.results import Result
+
+MARKS = {"pass": "✅", "fail": "❌", "untested": "⚪", "unavailable": "➖", "error": "⚠️"}
+# GitHub drops a step summary of over 1 MiB whole.
+MOST_BYTES = 1_000_000
+
+
+def render(results: Sequence[Result]) -> str:
+    lines = [f"**{wording.tally(results)}**"]
+    grids = layout.grids(results)
+    for grid in grids:
+        lines += ["", f"### {escape(grid.title)}", "", *_table(grid), "", escape(grid.dates)]
+    # After every grid, so that these are what a cut takes.
+    for grid in grids:
+        if found := wording.not_passed(grid.cells.values()):
+            lines += ["", f"#### Not passed: {escape(grid.title)}", ""]
+            lines += [f"- **{escape(r.id)}**: {escape(wording.story(r))}" for r in found]
+    if notes := list(wording.notes(results)):
+        lines += ["", "#### Notes", "", *(f"- {escape(note)}" for note in notes)]
+    return _within_limit(lines)
+
+
+def render_changes(changes: Sequence[Change]) -> str:
+    lines = [f"**{diff.summary(changes)}**"]
+    for kind, heading in diff.KINDS.items():
+        if found := [change for change in changes if change.kind == kind]:
+            lines += ["", f"### {heading}", "", *(f"- {escape(diff.describe(c))}" for c in found)]
+    return _within_limit(lines)
+
+
+def escape(text: str) -> str:
+    """Text stays text: no markup, no HTML, no link, no mention and no new table cell."""
+    text = re.sub(r"([\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", wording.plain(text))
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", text)
+
+
+def _table(grid: Grid) -> Iterator[str]:
+    def row(cells: list[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    def cell(result: Result | None) -> str:
+        if result is None:
+            return ""
+        remarks = escape(", ".join(grid.remarks(result)))
+        return f"{MARKS[result.verdict]} {result.verdict}" + f"<br><sub>{remarks}</sub>" * bool(
+            remarks
+        )
+
+    yield row(["", *("<br>".join(map(escape, layout.heading(c))) for c in grid.columns)])
+    yield row(["---", *[":-:"] * len(grid.columns)])
+    for name in grid.rows:
+        yield row([escape(name), *(cell(grid.cells.get((name, c))) for c in grid.columns)])
+
+
+def _within_limit(lines: list[str]) -> str:
+    size = 0
+    for count, line in enumerate(lines):
+        size += len(line.encode()) + 1
+        if size > MOST_BYTES:
+            rest = f"_{len(lines) - count} more lines are left out. The HTML report has them all._"
+            return "\n".join([*lines[:count], "", rest]) + "\n"
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,58 @@
+"""Makes one table of several runs. The order in which they are given does not matter."""
+
+import json
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+
+from cuda_matrix import versions
+from cuda_matrix.report.results import VERDICTS, Result
+
+
+def merge(runs: Iterable[Sequence[Result]]) -> list[Result]:
+    """One result for each stack, GPU model and driver."""
+    of_runs = [_worst(alike) for run in runs for alike in grouped(run, _key)]
+    merged = []
+    for of_cell in grouped(of_runs, lambda result: (result.id, result.gpu, result.driver)):
+        stacks = [best(alike) for alike in grouped(of_cell, _key)]
+        # A cell that stopped before anything was installed is no stack of its own.
+        merged += [result for result in stacks if result.fingerprint or result is best(stacks)]
+    return sorted(merged, key=_order)
+
+
+def best(results: Sequence[Result]) -> Result:
+    """The newest measurement, else the newest of the rest. Of two at one time, the worse."""
+
+    def rank(result: Result) -> tuple[object, ...]:
+        return result.is_measurement, result.time, -VERDICTS.index(result.verdict)
+
+    top = max(map(rank, results))
+    tied = [result for result in results if rank(result) == top]
+    if len(tied) == 1:
+        return tied[0]
+    return max(tied, key=lambda result: json.dumps(result.to_json(), sort_keys=True))
+
+
+def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
+    groups: dict[Hashable, list[Result]] = {}
+    for result in results:
+        groups.setdefault(key(result), []).append(result)
+    return list(groups.values())
+
+
+def _key(result: Result) -> Hashable:
+    return result.id, result.fingerprint, result.gpu, result.driver
+
+
+def _worst(alike: list[Result]) -> Result:
+    """Among identical GPUs of one run. Which of them it was means nothing on another machine."""
+    worst = min(alike, key=lambda result: VERDICTS.index(result.verdict))
+    return replace(worst, host={key: value for key, value in worst.host.items() if key != "index"})
+
+
+def _order(result: Result) -> tuple[object, ...]:
+    asked = result.requested
+    return (
+        *(result.gpu is None, result.gpu or "", versions.parts(result.driver or ""), result.place),
+        *(asked["framework"], versions.parts(result.resolved["version"] or asked["version"])),
+        *(result.id, result.time, result.fingerprint or ""),
+    )

@@ -1,0 +1,114 @@
+"""One self-contained HTML page. The grid needs no script; details are unpacked on a click."""
+
+import base64
+import gzip
+import hashlib
+import json
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+import jinja2
+
+from cuda_matrix import __version__, assets, versions
+from cuda_matrix.report import grid as layout
+from cuda_matrix.report import wording
+from cuda_matrix.report.results import Result
+from cuda_matrix.versions import AUTO
+
+MARKS = {"pass": "✓", "fail": "✕", "error": "!", "untested": "?", "unavailable": "–"}
+# Details travel in batches, so that opening one cell unpacks little. Beyond one batch they are
+# compressed, since the probes of thousands of cells run to tens of megabytes.
+BATCH = 50
+
+
+def render(results: Sequence[Result]) -> str:
+    jinja = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(assets.PAGES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: wording.printable(value) if type(value) is str else value,
+    )
+    script, style = ((assets.PAGES / f"report.{kind}").read_text("utf-8") for kind in ("js", "css"))
+    numbers = {id(result): index for index, result in enumerate(results)}
+    drivers = {result.driver for result in results if result.driver}
+    return jinja.get_template("report.html.j2").render(
+        grids=layout.grids(results),
+        number=lambda result: numbers[id(result)],
+        counts=wording.counts(results),
+        filters={
+            "framework": sorted({result.requested["framework"] for result in results}),
+            "gpu": sorted({result.gpu for result in results if result.gpu}),
+            "driver": sorted(drivers, key=versions.parts),
+            "verdict": list(wording.counts(results)),
+        },
+        batches=[
+            _pack(results[start : start + BATCH], compress=len(results) > BATCH)
+            for start in range(0, len(results), BATCH)
+        ],
+        batch_size=BATCH,
+        script=script,
+        style=style,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        heading=layout.heading,
+        wording=wording,
+        marks=MARKS,
+        version=__version__,
+    )
+
+
+def _pack(results: Sequence[Result], compress: bool) -> str:
+    text = json.dumps(list(map(_details, results)), separators=(",", ":"))
+    if compress:
+        return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
+    return text.replace("<", "\\u003c")
+
+
+def _details(result: Result) -> dict[str, Any]:
+    asked = {key: value for key, value in result.requested.items() if value != AUTO}
+    framework = "==".join(filter(None, [asked.pop("framework"), asked.pop("version", None)]))
+    config = [] if result.config == "matrix.yaml" else ["-c", result.config]
+    engine = ["--engine", result.engine] if result.engine else []
+    return {
+        "id": result.id,
+        "verdict": result.verdict,
+        "cause": result.cause,
+        "reason": wording.printable(result.reason),
+        "advice": result.advice,
+        "notes": wording.own_notes(result)
+        + ([f"expected: {result.expected}"] if result.expected is not None else []),
+        "where": f"{result.place} · {result.time:%Y-%m-%d %H:%M} UTC · {result.engine}",
+        "stack": _stack(result),
+        "loaded": [
+            [x.get(k) for k in ("library", "version", "origin", "path")] for x in result.loaded
+        ],
+        "probes": [[p["outcome"], p["name"], p.get("detail")] for p in result.probes],
+        "output": wording.printable(result.output),
+        "command": shlex.join(["matrix", "run", *config, "--only", result.id, *engine]),
+        "entry": json.dumps({"name": result.id, "framework": framework, **asked}),
+    }
+
+
+def _stack(result: Result) -> list[list[str | None]]:
+    """For each part: what was asked for, what that came to, and what the processes loaded."""
+    rows = []
+    for title, axis, library in (
+        (result.requested["framework"], "version", None),
+        ("CUDA", "cuda", "cudart"),
+        ("cuBLAS", None, "cublas"),
+        ("cuDNN", "cudnn", "cudnn"),
+        ("Python", "python", None),
+    ):
+        asked, resolved = (result.requested[axis], result.resolved[axis]) if axis else (None, None)
+        found = (
+            (x.get("version") or "unknown") + " (static)" * (x.get("origin") == "static")
+            for x in result.loaded
+            if x["library"] == library
+        )
+        loaded = ", ".join(dict.fromkeys(found))
+        if resolved or loaded or asked not in (None, AUTO):
+            shown = f"from {asked.get('path')}" if isinstance(asked, dict) else asked
+            rows.append([title, shown, resolved, loaded])
+    return rows

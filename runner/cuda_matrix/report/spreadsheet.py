@@ -1,0 +1,41 @@
+"""CSV: a row for each result."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from cuda_matrix.report import wording
+from cuda_matrix.report.results import AXES, Result
+
+HEADER = (
+    *("id", "framework", *AXES, "gpu", "capability", "driver"),
+    *("verdict", "cause", "reason", "advice", "expected", "notes", "measured_at", "engine"),
+)
+
+
+def render(results: Sequence[Result]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(HEADER)
+    for result in results:
+        values = {
+            **vars(result),
+            **result.host,
+            **{axis: result.resolved[axis] or _asked(result, axis) for axis in AXES},
+            "framework": result.requested["framework"],
+            "expected": result.expected or ("yes" if result.expected is not None else ""),
+            "notes": "; ".join(wording.own_notes(result)),
+        }
+        writer.writerow(_inert(values.get(name) or "") for name in HEADER)
+    return text.getvalue()
+
+
+def _asked(result: Result, axis: str) -> str:
+    asked = result.requested[axis]
+    return asked if isinstance(asked, str) and asked != "auto" else ""
+
+
+def _inert(value: object) -> str:
+    """A spreadsheet runs a cell that starts as a formula does."""
+    text = wording.plain(str(value))
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -1,0 +1,56 @@
+"""The sentences that every format says alike."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from cuda_matrix.report.results import VERDICTS, Result
+
+ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+MOST_IDS_IN_A_NOTE = 2
+
+
+def plain(text: str) -> str:
+    """One line with no control characters: a library's message must not drive a terminal."""
+    return " ".join(printable(text).split())
+
+
+def printable(text: str) -> str:
+    return CONTROL.sub(" ", ESCAPE.sub("", text))
+
+
+def counts(results: Sequence[Result]) -> dict[str, int]:
+    found = Counter(result.verdict for result in results)
+    return {verdict: found[verdict] for verdict in ("pass", *VERDICTS) if found[verdict]}
+
+
+def tally(results: Sequence[Result]) -> str:
+    return ", ".join(f"{n} {verdict}" for verdict, n in counts(results).items()) or "No results."
+
+
+def not_passed(results: Iterable[Result]) -> list[Result]:
+    found = (result for result in results if result.verdict != "pass")
+    return sorted(found, key=lambda result: VERDICTS.index(result.verdict))
+
+
+def story(result: Result) -> str:
+    """The verdict, why, and what to do."""
+    cause = "" if result.cause == "none" else f" ({result.cause})"
+    expected = f" Expected: {result.expected}" if result.expected else ""
+    return plain(f"{result.verdict}{cause}. {result.reason} {result.advice}{expected}")
+
+
+def notes(results: Sequence[Result]) -> Iterator[str]:
+    """Each once, with the cells that have it."""
+    cells: dict[tuple[str, str], dict[str, None]] = {}
+    for result in results:
+        for note in result.notes:
+            cells.setdefault((note["kind"], note["text"]), {})[result.id] = None
+    for (kind, text), ids in cells.items():
+        names = ", ".join(ids) if len(ids) <= MOST_IDS_IN_A_NOTE else f"{len(ids)} cells"
+        yield plain(f"note ({kind}) on {names}: {text}.")
+
+
+def own_notes(result: Result) -> list[str]:
+    return [plain(f"{note['kind']}: {note['text']}") for note in result.notes]
