@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=schemas/matrix.schema.json
 # A first matrix. docs/configuration.md describes every key.
 matrix:
   cuda: [11.8, 12.4]
