@@ -9,6 +9,8 @@ from tests.support.index import Server, stock
 
 @pytest.fixture
 def server(project):
+    # `auto` follows the driver, so a real one must not load.
+    project.variables["LD_LIBRARY_PATH"] = str(project.write("", "no-driver/libcuda.so.1").parent)
     with Server() as server:
         stock(server)
         project.variables |= {

@@ -21,7 +21,8 @@ def assert_untested_on_the_requested_libraries(cell):
     assert (cell["verdict"], not_ok(cell)) == ("untested", {})
     assert loaded(cell)["cudart"].startswith(cuda)
     assert loaded(cell)["cublas"].startswith(CUBLAS[cuda])
-    assert all(library["path"].startswith("<prefix>/") for library in cell["loaded"])
+    foreign = {x["library"] for x in cell["loaded"] if not x["path"].startswith("<prefix>/")}
+    assert foreign <= {"cuda"}  # the driver, on a machine that has one
 
 
 @pytest.mark.docker
