@@ -94,13 +94,14 @@ class Pipeline:
         finally:
             # Also when interrupted: the log shows how far a slow cell had come.
             log_path = out.write_log(name, log, environment.label, seen)
-        base = ready.sandbox.base if environment.bases else None
+        fingerprint, resolved = environment.fingerprint, result.resolved
+        # A base that the user named is part of the stack. Ours is not, and differs between hosts.
+        if environment.bases and (base := ready.sandbox.base):
+            fingerprint, resolved = digest(fingerprint, base.id), resolved | {"base": base.name}
         return replace(
             result,
-            resolved=result.resolved | ({"base": base.name} if base else {}),
-            fingerprint=digest(environment.fingerprint, base.id)
-            if base
-            else environment.fingerprint,
+            resolved=resolved,
+            fingerprint=fingerprint,
             image=ready.sandbox.image,
             variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES},
             log=log_path,

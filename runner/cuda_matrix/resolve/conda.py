@@ -14,7 +14,7 @@ from cuda_matrix.cache import Cache
 from cuda_matrix.errors import Trouble, hide_credentials, trouble
 from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.lock import CondaPackage, host_platform
-from cuda_matrix.resolve.uv import NoSolution
+from cuda_matrix.resolve.query import NoSolution
 
 NETWORK_ERRORS = (exceptions.GatewayError, exceptions.FetchRepoDataError, exceptions.IoError)
 NETWORK_ADVICE = "Check the network, the proxy and `channels:`, then run again."

@@ -8,9 +8,9 @@ from cuda_matrix.errors import Unavailable
 from cuda_matrix.knowledge import libraries, toolkits
 from cuda_matrix.knowledge.libraries import TOOLKIT_WHEEL
 from cuda_matrix.resolve.lock import Note
+from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.release import Release
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.resolve.uv import Query
 from cuda_matrix.versions import AUTO, Span
 
 # The toolkit wheel's extras that are not named for a library family.

@@ -7,9 +7,9 @@ from cuda_matrix.config.model import Place, Source
 from cuda_matrix.errors import Unavailable
 from cuda_matrix.knowledge import libraries
 from cuda_matrix.resolve.cuda import Supply, stand_in
+from cuda_matrix.resolve.query import NoSolution
 from cuda_matrix.resolve.release import Release
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.resolve.uv import NoSolution
 from cuda_matrix.versions import AUTO
 
 FIRST_CUDA_WITH_WHEELS = 11

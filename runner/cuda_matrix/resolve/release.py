@@ -11,8 +11,8 @@ from cuda_matrix.errors import Unavailable, shorten
 from cuda_matrix.knowledge import frameworks, libraries
 from cuda_matrix.knowledge.frameworks import Build, Framework
 from cuda_matrix.resolve.lock import Note
+from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.resolve.uv import NoSolution, Pin, Pins, Query
 from cuda_matrix.versions import AUTO
 
 # A release's companions, such as its TensorBoard, can reach the index a few days after it.

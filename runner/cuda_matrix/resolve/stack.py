@@ -13,9 +13,9 @@ from cuda_matrix.knowledge.libraries import TOOLKIT_WHEEL
 from cuda_matrix.resolve import cuda, cudnn, release
 from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.lock import CondaPackage, Lock, Note, Wheel
+from cuda_matrix.resolve.query import NoSolution, Pins, Query
 from cuda_matrix.resolve.release import COMPILED, Release, never
 from cuda_matrix.resolve.sources import Sources, python_spec
-from cuda_matrix.resolve.uv import NoSolution, Pins, Query
 from cuda_matrix.versions import AUTO
 
 

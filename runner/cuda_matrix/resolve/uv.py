@@ -7,19 +7,15 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
-
-from packaging.utils import parse_wheel_filename
 
 from cuda_matrix.cache import Cache
 from cuda_matrix.errors import Trouble, shorten, trouble
 from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
 from cuda_matrix.resolve.lock import Wheel
+from cuda_matrix.resolve.query import BuildFailed, NoSolution, Pin, Pins, Query, pin_from_pylock
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -37,46 +33,6 @@ UNREACHABLE = re.compile(
     r"network was disabled|could not be queried|returned a 40[13]|Failed to fetch|error sending"
 )
 NETWORK_ADVICE = "Check the network, the proxy, the index and its credentials, then run again."
-
-
-class NoSolution(Exception):
-    """The indexes answered, and they hold nothing that fits."""
-
-
-class BuildFailed(NoSolution):
-    """A source distribution had to be run to learn its dependencies, and did not run."""
-
-
-@dataclass(frozen=True)
-class Query:
-    requirements: tuple[str, ...]
-    python: str = "3.12"
-    constraints: tuple[str, ...] = ()
-    overrides: tuple[str, ...] = ()
-    dependencies: bool = True
-    lowest: bool = False
-    # Source distributions may be built, except for these; None allows none at all.
-    wheels_only: tuple[str, ...] | None = None
-    # Nothing uploaded later is considered, except for the packages in `undated`.
-    before: datetime | None = None
-    undated: tuple[str, ...] = ()
-    torch_index: str | None = None
-
-
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    version: str
-    index: str
-    sha256: str | None
-    size: int | None
-    uploaded: datetime | None
-
-    def __str__(self) -> str:
-        return f"{self.name}=={self.version}"
-
-
-Pins = dict[str, Pin]
 
 
 class Uv:
@@ -178,7 +134,7 @@ class Uv:
                     re.findall(r"^([\w.-]+)==.*\n\s+# from (\S+)", listing, re.MULTILINE)
                 )
         return {
-            package["name"]: _pin(
+            package["name"]: pin_from_pylock(
                 package,
                 self._indexes.name_of(
                     package["name"],
@@ -254,32 +210,6 @@ def _list(folder: str, name: str, lines: Sequence[str]) -> str:
     path = Path(folder, f"{name}.txt")
     path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     return str(path)
-
-
-def _pin(package: dict[str, Any], index: str) -> Pin:
-    """One version can be several files, so the lock names the one that an installer prefers."""
-    wheels = package.get("wheels")
-    file = max(wheels, key=_preference) if wheels else package.get("sdist", {})
-    return Pin(
-        name=package["name"],
-        version=package["version"],
-        index=index,
-        sha256=file.get("hashes", {}).get("sha256"),
-        size=file.get("size"),
-        uploaded=file.get("upload-time"),
-    )
-
-
-def _preference(wheel: dict[str, Any]) -> tuple[object, ...]:
-    name = wheel.get("name") or unquote((wheel.get("url") or wheel["path"]).rpartition("/")[2])
-    _, _, build, tags = parse_wheel_filename(re.split(r"[?#]", name)[0])
-    glibc = [int(m[1]) for tag in tags if (m := re.match(r"manylinux_2_(\d+)", tag.platform))]
-    return (
-        any(tag.platform != "any" for tag in tags),
-        any(tag.abi.startswith("cp") for tag in tags),
-        max(glibc, default=0),
-        build,
-    )
 
 
 def _gist(output: str) -> str:

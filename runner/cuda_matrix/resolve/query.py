@@ -1,0 +1,75 @@
+"""A question for the resolver, and its answer."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import unquote
+
+from packaging.utils import parse_wheel_filename
+
+
+class NoSolution(Exception):
+    """The indexes answered, and they hold nothing that fits."""
+
+
+class BuildFailed(NoSolution):
+    """A source distribution had to be run to learn its dependencies, and did not run."""
+
+
+@dataclass(frozen=True)
+class Query:
+    requirements: tuple[str, ...]
+    python: str = "3.12"
+    constraints: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()
+    dependencies: bool = True
+    lowest: bool = False
+    # Source distributions may be built, except for these; None allows none at all.
+    wheels_only: tuple[str, ...] | None = None
+    # Nothing uploaded later is considered, except for the packages in `undated`.
+    before: datetime | None = None
+    undated: tuple[str, ...] = ()
+    torch_index: str | None = None
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    version: str
+    index: str
+    sha256: str | None
+    size: int | None
+    uploaded: datetime | None
+
+    def __str__(self) -> str:
+        return f"{self.name}=={self.version}"
+
+
+Pins = dict[str, Pin]
+
+
+def pin_from_pylock(package: dict[str, Any], index: str) -> Pin:
+    """One version can be several files, so the lock names the one that an installer prefers."""
+    wheels = package.get("wheels")
+    file = max(wheels, key=_preference) if wheels else package.get("sdist", {})
+    return Pin(
+        name=package["name"],
+        version=package["version"],
+        index=index,
+        sha256=file.get("hashes", {}).get("sha256"),
+        size=file.get("size"),
+        uploaded=file.get("upload-time"),
+    )
+
+
+def _preference(wheel: dict[str, Any]) -> tuple[object, ...]:
+    name = wheel.get("name") or unquote((wheel.get("url") or wheel["path"]).rpartition("/")[2])
+    _, _, build, tags = parse_wheel_filename(re.split(r"[?#]", name)[0])
+    glibc = [int(m[1]) for tag in tags if (m := re.match(r"manylinux_2_(\d+)", tag.platform))]
+    return (
+        any(tag.platform != "any" for tag in tags),
+        any(tag.abi.startswith("cp") for tag in tags),
+        max(glibc, default=0),
+        build,
+    )
