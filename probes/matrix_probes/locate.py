@@ -44,7 +44,8 @@ def _folders(settings: Json) -> Iterator[str]:
     yield os.path.join(sys.prefix, "lib")
     yield from filter(None, os.environ.get("LD_LIBRARY_PATH", "").split(":"))
     yield from _loader_cache_folders()
-    yield "/usr/local/cuda/lib64"
+    homes = [os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), "/usr/local/cuda"]
+    yield from (os.path.join(home, "lib64") for home in homes if home)
     yield from ("/usr/lib/" + os.uname().machine + "-linux-gnu", "/usr/lib64")
 
 

@@ -113,6 +113,16 @@ def test_without_a_gpu():
     assert importing("libcublas.so.9.0: cannot open shared object file")[0] == "fail"
 
 
+def test_without_a_gpu_a_stack_that_has_no_cuda_at_all_fails():
+    imported = Probe("import", "import", "ok", "")
+    own_runtime = (Loaded("cudart", "12.6", "<env>/cupy", "cupy", static=True),)
+    cupy = {"label": Label("cupy"), "loaded": own_runtime, "machine": Machine()}
+    assert verdict(imported, **cupy) == ("fail", "library-missing")
+    assert verdict(imported, machine=Machine()) == ("untested", "none")
+    cpu_build = replace(imported, facts={"built_for_cuda": None})
+    assert verdict(cpu_build, machine=Machine()) == ("fail", "library-missing")
+
+
 @pytest.mark.parametrize(
     ("stray", "ours", "users"),
     [

@@ -28,6 +28,7 @@ def judge(claimed: Label, seen: Observations) -> Judgement:
         labels.mislabelled(claimed, seen)
         or _failure(label, seen)
         or _unprobed(label)
+        or _without_cuda(label, seen)
         or _without_gpu(seen)
         or labels.unconfirmed(claimed, seen)
         or _unearned(label, seen)
@@ -55,6 +56,23 @@ def _unprobed(label: Label) -> Finding | None:
     reason = f"Only the native rungs ran, and none failed: {label.unprobed}."
     advice = "Add Python 3.6 or newer and NumPy to the image, or use `framework: cublas`."
     return Finding("error", "python-abi", reason, advice)
+
+
+def _without_cuda(label: Label, seen: Observations) -> Finding | None:
+    """With no GPU no probe needs CUDA, so a stack that has none would look sound."""
+    if seen.machine.gpu or any(probe.is_bad for probe in seen.probes):
+        return None
+    framework = frameworks.get(label.framework)
+    # A build with CUDA built in may have cuBLAS inside its own files.
+    needed = "cudart" if framework.bundled else "cublas"
+    if any(probe.facts.get("built_for_cuda", "unsaid") is None for probe in seen.probes):
+        reason, advice = f"This {framework.title} is a CPU-only build.", "Install its CUDA build."
+    elif not any(loaded.library == needed for loaded in seen.loaded):
+        reason = f"There is no lib{needed} for {framework.title} to load."
+        advice = "Install NVIDIA's libraries beside it, or give them with `cuda: {path: ...}`."
+    else:
+        return None
+    return Finding("fail", "library-missing", reason, advice)
 
 
 def _without_gpu(seen: Observations) -> Finding | None:
