@@ -44,11 +44,10 @@ def base() -> Archive:
 
 def mounts(files: HostFiles) -> list[Path]:
     """What to mount, each at its own path, for an `env:` to see what it sees on the host."""
-    nvidia = [p for name, p in loader_cache().items() if libraries.family_of_file(name)]
     wanted = [
         *(Path(path) for path in SYSTEM if os.path.exists(path) and not os.path.islink(path)),
         *files.paths,
-        *(Path(path).parent for path in [*nvidia, *_needed(files.binaries)]),
+        *(Path(path).parent for path in [*_nvidia_libraries(), *_needed(files.binaries)]),
         # An interpreter can be a chain of links through folders that nothing else names.
         *(Path(member.name).parent for member in _way_to(files.binaries[0]) if member.link),
     ]
@@ -63,8 +62,7 @@ def mounts(files: HostFiles) -> list[Path]:
 
 def copy_of(files: HostFiles) -> Archive:
     """The same for a daemon that cannot see our paths: of the system, only what is linked to."""
-    nvidia = [p for name, p in loader_cache().items() if libraries.family_of_file(name)]
-    members = list(_with_libraries([*files.binaries, *nvidia]))
+    members = list(_with_libraries([*files.binaries, *_nvidia_libraries()]))
     for path in files.paths:
         if str(path) not in (*SYSTEM, "/", "/usr/local"):
             members += [*_way_to(path), *tree(path.resolve(), str(path.resolve()))]
@@ -77,6 +75,10 @@ def loader_cache() -> dict[str, str]:
     """The path of each 64-bit library that the loader knows, by soname."""
     listing = _output([shutil.which("ldconfig") or "/sbin/ldconfig", "-p"])
     return dict(reversed(re.findall(r"(\S+) \([^)]*64[^)]*\) => (\S+)", listing)))
+
+
+def _nvidia_libraries() -> list[str]:
+    return [path for name, path in loader_cache().items() if libraries.family_of_file(name)]
 
 
 def _needed(binaries: Iterable[str | Path]) -> list[str]:

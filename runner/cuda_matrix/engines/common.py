@@ -20,9 +20,14 @@ LONGEST_LINE = 1 << 24
 
 
 def variables(
-    environment: Environment, site: Site, launch: Launch, of_image: Mapping[str, str]
+    environment: Environment,
+    site: Site,
+    launch: Launch,
+    of_image: Mapping[str, str],
+    driver: str | None,
 ) -> dict[str, str]:
-    return {
+    """`driver` is the folder of the driver's libraries, if the engine supplies them itself."""
+    found = {
         "LANG": "C.UTF-8",
         **{name: os.environ[name] for name in INHERITED if name in os.environ},
         **environment.variables(site.prefix, of_image),
@@ -36,6 +41,9 @@ def variables(
         # By UUID, since indexes differ between the host, a container and the driver's orders.
         "CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in launch.gpus),
     }
+    if driver:
+        found["LD_LIBRARY_PATH"] = ":".join(filter(None, [found.get("LD_LIBRARY_PATH"), driver]))
+    return found
 
 
 def private_folders(environment: Environment) -> dict[str, str]:

@@ -31,11 +31,8 @@ class LocalSandbox:
     base: None = None
 
     def variables(self, launch: Launch) -> dict[str, str]:
-        variables = common.variables(self.environment, self.site, launch, {})
-        if self.driver_folder and launch.gpus:
-            search = [variables.get("LD_LIBRARY_PATH"), str(self.driver_folder)]
-            variables["LD_LIBRARY_PATH"] = ":".join(filter(None, search))
-        return variables
+        driver = str(self.driver_folder) if self.driver_folder and launch.gpus else None
+        return common.variables(self.environment, self.site, launch, {}, driver)
 
     @contextlib.contextmanager
     def run(self, launch: Launch) -> Iterator[Iterator[str]]:

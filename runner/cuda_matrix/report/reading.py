@@ -12,7 +12,7 @@ from cuda_matrix.versions import AUTO
 MAYBE_TEXT = (str, type(None))
 NUMBER = (int, float, type(None))
 # A dict is an object whose keys have these shapes where present, and a list is an array of one
-# shape. A schema validator takes minutes over the half million probes of a large file.
+# shape. Looser than the JSON Schema: it asks only for what the reports rely on.
 SHAPE: dict[str, Any] = {
     **dict.fromkeys(["id", "measured_at", "verdict", "cause", "source", "output", "config"], str),
     **dict.fromkeys(["reason", "advice", "tool_version", "engine"], MAYBE_TEXT),

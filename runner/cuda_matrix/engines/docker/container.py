@@ -94,10 +94,9 @@ class Container:
 
     def _create(self, launch: Launch, way: Passthrough, **options: Any) -> Any:
         api = self.daemon.api
-        variables = common.variables(self.environment, SITE, launch, self.source.variables)
-        if way.library_folder:
-            search = [variables.get("LD_LIBRARY_PATH"), way.library_folder]
-            variables["LD_LIBRARY_PATH"] = ":".join(filter(None, search))
+        variables = common.variables(
+            self.environment, SITE, launch, self.source.variables, way.library_folder
+        )
         project = [self.project] if launch.with_project and self.project else []
         mounts = {mount["Target"]: mount for mount in [*self.mounts, *project, *way.mounts]}
         return api.create_container(
