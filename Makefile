@@ -11,7 +11,7 @@ run: $(INSTALLED)  ## Run matrix.yaml; pass more as ARGS="--link"
 test: $(INSTALLED)  ## All but the slow tier; uses Docker and a GPU where they are
 	$(BIN)/pytest -m "not slow" $(ARGS)
 
-test-slow: $(INSTALLED)  ## PyTorch, TensorFlow and JAX for real: about 20 GB of downloads
+test-slow: $(INSTALLED)  ## PyTorch, TensorFlow and JAX for real: several GB of downloads each
 	$(BIN)/pytest -m slow $(ARGS)
 
 lint: $(INSTALLED)
