@@ -8,7 +8,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from cuda_matrix.diagnose import reading, reasoning, scan
+from cuda_matrix.analysis.logs import reading, scan
+from cuda_matrix.tasks.diagnose import reasoning
 
 GRADES = ("right", "unknown", "confidently wrong")
 

@@ -21,17 +21,17 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from cuda_matrix import assets
-from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment, Label
-from cuda_matrix.build import system
-from cuda_matrix.build.archive import Archive, tree
-from cuda_matrix.cache import Cache
 from cuda_matrix.config.load import load
-from cuda_matrix.engines.protocol import Site
-from cuda_matrix.host import Host, Target
-from cuda_matrix.probe.ladder import Ladder
+from cuda_matrix.engines.build import host_files
+from cuda_matrix.engines.build.archive import Archive, tree
+from cuda_matrix.model.engine import Site
+from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment, Label
+from cuda_matrix.model.host import Host, Placement
 from cuda_matrix.resolve import lockfile
 from cuda_matrix.resolve.conda import Conda
+from cuda_matrix.run.plan import ProbePlan
+from cuda_matrix.support import assets
+from cuda_matrix.support.cache import Cache
 from tests.support.own_daemon import own_daemon
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -113,11 +113,11 @@ class Bench:
         label = Label("cupy", owned=("cudart", "cublas"))
         environment = Environment(label, "", library_folders=LIBRARIES, cuda_major=12)
         config, site = load(self.folder / "matrix.yaml"), Site(str(prefix), "", "", "", "")
-        return json.dumps(Ladder(config, environment, (), site, Target(Host(), None)).plan())
+        return json.dumps(ProbePlan(config, environment, (), site, Placement(Host(), None)).plan())
 
     def docker_loop(self, daemon, scratch):
         client = daemon.client
-        files = [*system.base().members, *tree(self.python, CONTAINER_PREFIX)]
+        files = [*host_files.base().members, *tree(self.python, CONTAINER_PREFIX)]
         files += [*tree(assets.PROBES, "/probes"), *tree(Path(CERTIFICATES).resolve(), "/ca.crt")]
         changes = [f"ENV PATH={CONTAINER_PREFIX}/bin:/usr/bin:/bin PIP_CERT=/ca.crt"]
         client.api.import_image_from_data(Archive(files).stream(), "bare", changes=changes)

@@ -17,7 +17,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from cuda_matrix.binaries import survey
+from cuda_matrix.system.binaries import survey
 
 HEADER = re.compile(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)")
 

@@ -16,8 +16,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cuda_matrix import versions
-from cuda_matrix.report.reading import read
+from cuda_matrix.run.results_file import read
+from cuda_matrix.support import versions
 
 PUBLISHED = Path(__file__).resolve().parents[1] / "reports/published"
 

@@ -15,14 +15,15 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from cuda_matrix.report import results
-from cuda_matrix.report.reading import read
+from cuda_matrix.model.result import Result
+from cuda_matrix.run import results_file
+from cuda_matrix.run.results_file import read
 
 PUBLISHED = Path(__file__).resolve().parents[1] / "reports/published/h100"
 PAINTED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
 
 
-def many() -> list[results.Result]:
+def many() -> list[Result]:
     real = itertools.cycle(read(PUBLISHED).results)
     return [
         replace(
@@ -46,7 +47,7 @@ def timed(title: str, action: Callable[[], object]) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         source, html = Path(folder, "results.json"), Path(folder, "page.html")
-        source.write_text(results.dumps(many()), encoding="utf-8")
+        source.write_text(results_file.dumps(many()), encoding="utf-8")
         command = [sys.executable, "-m", "cuda_matrix", "report", source, "--format", "html"]
         timed("matrix report", lambda: html.write_bytes(subprocess.check_output(command)))
         print(f"{source.stat().st_size / 1e6:.0f} MB in, {html.stat().st_size / 1e6:.1f} MB out")

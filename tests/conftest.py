@@ -8,9 +8,9 @@ from pathlib import Path
 import docker
 import pytest
 
-from cuda_matrix import host
-from cuda_matrix.cache import Cache
-from cuda_matrix.errors import Setback
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.system import devices
 from tests.support.command import Project
 from tests.support.daemon import tidy_client
 from tests.support.double import Doubles
@@ -44,7 +44,7 @@ def docker_answers():
 
 @functools.cache
 def has_gpu():
-    return bool(host.survey().gpus)
+    return bool(devices.survey().gpus)
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +56,7 @@ def shared_cache(tmp_path_factory):
     cache = Cache(Path(kept).resolve() if kept else tmp_path_factory.mktemp("cache"))
     try:
         Conda(cache, ["conda-forge"]).versions("python")
-    except Setback as trouble:
+    except CellError as trouble:
         pytest.skip(f"conda-forge is out of reach: {trouble}")
     yield cache.root
     if not kept:

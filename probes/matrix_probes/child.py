@@ -57,7 +57,7 @@ class Child:
             return False
         return self.events not in self.open or not self._ready([self.events], 0)
 
-    def obituary(self) -> Json:
+    def exit_reason(self) -> Json:
         status = self.process.returncode
         if status >= 0:
             return {"outcome": "crashed", "detail": f"the process exited with status {status}"}

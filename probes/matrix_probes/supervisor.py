@@ -124,7 +124,7 @@ class Supervisor:
                     return event
                 send(sys.stdout, "loaded", process=name, **event)
             if not events and child.is_gone():
-                return child.obituary()
+                return child.exit_reason()
             if limit.is_compiling() and not announced:
                 announced = True
                 send(sys.stdout, "compiling")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from cuda_matrix.report import formats
 from cuda_matrix.report.merge import merge
-from cuda_matrix.report.reading import read
+from cuda_matrix.run.results_file import read
 from tests.support.command import ROOT
 from tests.support.results import result
 

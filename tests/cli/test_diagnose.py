@@ -3,7 +3,7 @@
 import gzip
 
 from cuda_matrix.config.load import load
-from cuda_matrix.config.model import Shape
+from cuda_matrix.model.cell import Shape
 
 PRODUCT = (
     "step 1\n"

@@ -9,11 +9,12 @@ import time
 
 import pytest
 
-from cuda_matrix.build.archive import Archive, text_file
-from cuda_matrix.cache import Cache, digest
+from cuda_matrix.engines.build.archive import Archive, text_file
 from cuda_matrix.engines.docker.daemon import Daemon
 from cuda_matrix.engines.docker.images import Images
-from cuda_matrix.progress import Progress
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.progress import Progress
 from tests.support.command import loaded, not_ok, verdict
 from tests.support.environment import make_env
 

@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from cuda_matrix.build.archive import Archive, Member
-from cuda_matrix.cache import Cache
+from cuda_matrix.engines.build.archive import Archive, Member
 from cuda_matrix.engines.docker.daemon import Daemon
 from cuda_matrix.engines.docker.images import Images
 from cuda_matrix.engines.pushing import Registry, tag_of
-from cuda_matrix.errors import Trouble
-from cuda_matrix.progress import Progress
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.progress import Progress
 from tests.support.registry import registry, unused_address
 
 pytestmark = pytest.mark.docker
@@ -69,6 +69,8 @@ def test_two_builds_of_the_same_image_have_one_tag(connection, siblings):
 def test_a_refusal_says_what_to_do(connection, siblings, tmp_path):
     with registry(tmp_path, password="hunter2") as private:
         for address, advice in [(private, "docker login"), (unused_address(), "can reach")]:
-            with pytest.raises(Trouble, match=f"Pushing to {address}/a failed") as error:
+            with pytest.raises(
+                InfrastructureError, match=f"Pushing to {address}/a failed"
+            ) as error:
                 Registry(connection, f"{address}/a", Progress()).push(siblings[0], "it")
             assert (error.value.cause, advice in error.value.advice) == ("network", True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix import host
+from cuda_matrix.system import devices
 from tests.support.command import not_ok, verdict
 
 pytestmark = [pytest.mark.gpu, pytest.mark.packages]
@@ -20,7 +20,7 @@ def on_gpu(online):
 
 @pytest.fixture
 def capability():
-    return float(host.survey().gpus[0].capability)
+    return float(devices.survey().gpus[0].capability)
 
 
 def test_cublas_and_cupy_pass(on_gpu, capability):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.cache import Cache
+from cuda_matrix.support.cache import Cache
 from tests.support import cluster_tools
 from tests.support.cluster import cluster as start_cluster
 from tests.support.cluster_project import BASE, ClusterProject

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.config.model import Cluster
 from cuda_matrix.engines.kubernetes import access, manifest
 from cuda_matrix.engines.kubernetes.api import Api
 from cuda_matrix.engines.kubernetes.jobs import Jobs
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.config import Cluster
+from cuda_matrix.model.errors import InfrastructureError
 from tests.support.cluster import NAMESPACE
 
 pytestmark = pytest.mark.kubernetes
@@ -80,9 +80,9 @@ def test_a_program_that_cannot_start_or_exits_badly(job):
     missing = job("")
     missing["spec"]["template"]["spec"]["containers"][0]["command"][0] = "/absent"
     with connect() as jobs:
-        with pytest.raises(Trouble, match=r"could not start: .*/absent"):
+        with pytest.raises(InfrastructureError, match=r"could not start: .*/absent"):
             output(jobs, missing)
-        with pytest.raises(Trouble, match="exited with status 1: the reason"):
+        with pytest.raises(InfrastructureError, match="exited with status 1: the reason"):
             output(jobs, job("raise SystemExit('the reason')"))
 
 

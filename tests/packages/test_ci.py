@@ -9,8 +9,8 @@ import sys
 import pytest
 import yaml
 
-from cuda_matrix.cache import Cache
 from cuda_matrix.resolve.conda import Conda
+from cuda_matrix.support.cache import Cache
 from tests.support.command import ROOT
 from tests.support.results import result, save
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.cache import Cache
 from cuda_matrix.resolve.conda import Conda
+from cuda_matrix.support.cache import Cache
 from tests.support.command import loaded, not_ok, notes, outcomes, verdict
 from tests.support.environment import JAX
 from tests.support.registry import make_image, publish, registry, unused_address

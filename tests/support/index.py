@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import yaml
 
-from cuda_matrix.resolve.lock import host_platform
+from cuda_matrix.model.lock import host_platform
 
 SIMPLE_JSON = "application/vnd.pypi.simple.v1+json"
 

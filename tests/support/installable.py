@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy
 
-from cuda_matrix.resolve.lock import host_platform
+from cuda_matrix.model.lock import host_platform
 from tests.support.binaries import fatbin, library
 from tests.support.environment import JAX
 from tests.support.index import Server

@@ -12,7 +12,7 @@ import urllib.request
 import bcrypt
 import pytest
 
-from cuda_matrix.build import system
+from cuda_matrix.engines.build import host_files
 
 CONFIGURATION = """
 version: 0.1
@@ -55,7 +55,7 @@ def registry(folder, password=None):
 
 def make_image(client, name, folders=None, changes=()):
     """The host-made base with `folders` added, each under its path in the image."""
-    data = io.BytesIO(b"".join(system.base().stream()))
+    data = io.BytesIO(b"".join(host_files.base().stream()))
     with tarfile.open(fileobj=data, mode="a") as tar:
         for there, here in (folders or {}).items():
             tar.add(here, there)

@@ -1,7 +1,7 @@
 """Made-up results, for testing what is computed from them."""
 
-from cuda_matrix.report import results
-from cuda_matrix.report.results import Result
+from cuda_matrix.model.result import Result
+from cuda_matrix.run import results_file
 
 
 def result(verdict, name="a", cuda="12.4", framework="torch", driver="580.1", day=1, **more):
@@ -24,5 +24,5 @@ def result(verdict, name="a", cuda="12.4", framework="torch", driver="580.1", da
 
 
 def save(path, *cells):
-    path.write_text(results.dumps(cells), encoding="utf-8")
+    path.write_text(results_file.dumps(cells), encoding="utf-8")
     return path

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.check import absence
-from cuda_matrix.host import Host
+from cuda_matrix.model.host import Host
+from cuda_matrix.tasks.check import absence
 
 CARD = {"sys/bus/pci/devices/0/vendor": "0x10de\n", "sys/bus/pci/devices/0/class": "0x030200\n"}
 LIBRARY = Path("/usr/lib/libcuda.so.1")

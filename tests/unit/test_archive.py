@@ -4,10 +4,10 @@ import tarfile
 
 import pytest
 
-from cuda_matrix.assemble.environment import HostFiles
-from cuda_matrix.build import system
-from cuda_matrix.build.archive import Archive, tree
-from cuda_matrix.cache import Cache
+from cuda_matrix.engines.build import host_files
+from cuda_matrix.engines.build.archive import Archive, tree
+from cuda_matrix.model.environment import HostFiles
+from cuda_matrix.support.cache import Cache
 
 
 def make(folder, mode):
@@ -56,5 +56,7 @@ def test_a_copy_of_an_environment_leaves_out_what_its_python_cannot_import(tmp_p
         (tmp_path / name).touch()
     paths = ("venv", "conda", "conda/lib/python3", "venv/lib/site-packages")
     files = HostFiles(tmp_path / "venv", tuple(tmp_path / path for path in paths), ())
-    copied = [m.name for m in system.copy_of(files).members if m.source and str(tmp_path) in m.name]
+    copied = [
+        m.name for m in host_files.copy_of(files).members if m.source and str(tmp_path) in m.name
+    ]
     assert copied == [str(tmp_path / name) for name in wanted]

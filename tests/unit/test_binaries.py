@@ -10,8 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cuda_matrix.binaries import elf, fit, reading, survey
-from cuda_matrix.binaries.model import Binary, Damaged, Unreadable
+from cuda_matrix.analysis import gpu_code
+from cuda_matrix.system.binaries import elf, reading, survey
+from cuda_matrix.system.binaries.model import Binary, Damaged, Unreadable
 from tests.support.binaries import build, fatbin, library
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=120)
@@ -111,7 +112,7 @@ def test_versioned_symbols(samples):
 def fitting(capability, *groups, soname="libtorch_cuda.so", ptx=None):
     """Each group is a count and the targets of that many fat binaries."""
     units = Counter({next(iter(parse(fatbin(targets)).units)): n for n, targets in groups})
-    found = fit.of(Binary("file", units, soname), capability, ptx)
+    found = gpu_code.of(Binary("file", units, soname), capability, ptx)
     return found.prediction if found.cause == "none" else found.cause
 
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from kubernetes.client import V1Job
 
-from cuda_matrix.config.model import Cluster, Toleration
 from cuda_matrix.engines.kubernetes import manifest, numbering, states
 from cuda_matrix.engines.kubernetes.api import ApiError
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.config import Cluster, Toleration
+from cuda_matrix.model.errors import InfrastructureError
 
 WORK = manifest.Work(
     title="torch-2.6.0+cu124-cuda12.4",
@@ -101,7 +101,7 @@ def test_numbered_lines_come_through_once_however_often_they_are_read():
 
 @pytest.mark.parametrize("lines", [["2|b"], ["1|a", "3|c"], ["1|a", "3."]])
 def test_a_missing_line_is_noticed(lines):
-    with pytest.raises(Trouble, match="rotated"):
+    with pytest.raises(InfrastructureError, match="rotated"):
         list(map(numbering.Count().take, lines))
 
 

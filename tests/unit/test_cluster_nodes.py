@@ -2,8 +2,8 @@
 
 import pytest
 
-from cuda_matrix.config.model import Cluster, Toleration
 from cuda_matrix.engines.kubernetes import nodes
+from cuda_matrix.model.config import Cluster, Toleration
 from tests.support.cluster import gpu_labels
 
 T4 = gpu_labels("Tesla-T4", "535.104.05", "7.5", "12.2")

@@ -7,9 +7,9 @@ import pytest
 
 from cuda_matrix.config import cluster, settings
 from cuda_matrix.config.load import load
-from cuda_matrix.config.model import Cluster, Toleration
 from cuda_matrix.engines.kubernetes import access
-from cuda_matrix.errors import UsageError
+from cuda_matrix.model.config import Cluster, Toleration
+from cuda_matrix.support.errors import UsageError
 from tests.support.command import ROOT
 
 

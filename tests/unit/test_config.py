@@ -3,8 +3,8 @@ import textwrap
 import pytest
 
 from cuda_matrix.config.load import load
-from cuda_matrix.config.model import Check, Shape
-from cuda_matrix.errors import UsageError
+from cuda_matrix.model.cell import Check, Shape
+from cuda_matrix.support.errors import UsageError
 
 
 @pytest.fixture

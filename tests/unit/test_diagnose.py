@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from cuda_matrix.diagnose.reasoning import diagnose
-from cuda_matrix.diagnose.scan import scan_text
-from cuda_matrix.judge.causes import recognise
-from cuda_matrix.knowledge import clues, symptoms
+from cuda_matrix.analysis.failures import recognise
+from cuda_matrix.analysis.logs.scan import scan_text
+from cuda_matrix.catalog import clues, symptoms
+from cuda_matrix.tasks.diagnose.reasoning import diagnose
 
 OOM = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB."
 NO_KERNEL = "RuntimeError: CUDA error: no kernel image is available for execution on the device"
@@ -297,7 +297,7 @@ def test_the_rules_name_only_known_causes_and_all_compile():
 def test_it_imports_only_the_standard_library_and_yaml():
     code = (
         "import sys, yaml; before = set(sys.modules);"
-        "import cuda_matrix.judge.causes, cuda_matrix.diagnose.text;"
+        "import cuda_matrix.analysis.verdict, cuda_matrix.cli.views.diagnose;"
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"cuda_matrix"]

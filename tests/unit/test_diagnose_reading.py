@@ -9,10 +9,10 @@ import tracemalloc
 
 import pytest
 
-from cuda_matrix.diagnose import reading
-from cuda_matrix.diagnose.reasoning import diagnose
-from cuda_matrix.diagnose.scan import scan
-from cuda_matrix.knowledge.phrases import Index, Phrase, spaced
+from cuda_matrix.analysis.logs import reading
+from cuda_matrix.analysis.logs.scan import scan
+from cuda_matrix.catalog.phrases import Index, Phrase, spaced
+from cuda_matrix.tasks.diagnose.reasoning import diagnose
 
 ERROR = "RuntimeError: CUDA error: out of memory"
 LINES = ["loading", "step 1 █", ERROR, "bye"]

@@ -2,9 +2,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from cuda_matrix import disk
-from cuda_matrix.cache import Cache
-from cuda_matrix.disk import Copies, chain
+from cuda_matrix.install import disk
+from cuda_matrix.install.disk import chain
+from cuda_matrix.model.engine import Copies
+from cuda_matrix.support.cache import Cache
 
 GB = 10**9
 # Two CUDA releases under two frameworks: 5 GB of downloads, and 7 GB of them in images.

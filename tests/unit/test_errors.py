@@ -2,7 +2,8 @@ import errno
 
 import pytest
 
-from cuda_matrix.errors import Trouble, hide_credentials, one_cell
+from cuda_matrix.model.errors import InfrastructureError, one_cell
+from cuda_matrix.support.redaction import hide_credentials
 
 
 @pytest.mark.parametrize(
@@ -13,7 +14,7 @@ from cuda_matrix.errors import Trouble, hide_credentials, one_cell
     ],
 )
 def test_any_error_in_one_cell_becomes_that_cell_s_result(error, cause, words):
-    with pytest.raises(Trouble) as trouble, one_cell():
+    with pytest.raises(InfrastructureError) as trouble, one_cell():
         raise error
     assert (trouble.value.cause, words in trouble.value.reason) == (cause, True)
 
@@ -33,4 +34,7 @@ def test_credentials_are_hidden(url):
 
 @pytest.mark.parametrize("reason", ["It failed: no such host", "It failed: no such host."])
 def test_the_advice_is_a_sentence_of_its_own(reason):
-    assert Trouble("network", reason, "Retry.").in_full == "It failed: no such host. Retry."
+    assert (
+        InfrastructureError("network", reason, "Retry.").in_full
+        == "It failed: no such host. Retry."
+    )

@@ -5,8 +5,8 @@ import pytest
 from junitparser import JUnitXml
 from markdown_it import MarkdownIt
 
-from cuda_matrix import privacy
 from cuda_matrix.report import formats, markdown
+from cuda_matrix.support import redaction
 from tests.support.results import result
 
 HOSTILE = (
@@ -78,18 +78,18 @@ def test_markdown_stays_within_a_step_summary():
 
 
 def test_nothing_names_a_person_or_a_machine(monkeypatch):
-    monkeypatch.setattr(privacy.getpass, "getuser", lambda: "alice")
-    monkeypatch.setattr(privacy.socket, "gethostname", lambda: "node17.corp.example")
+    monkeypatch.setattr(redaction.getpass, "getuser", lambda: "alice")
+    monkeypatch.setattr(redaction.socket, "gethostname", lambda: "node17.corp.example")
     monkeypatch.setenv("HUB_TOKEN", "hf_abcdefgh")
-    privacy._rules.cache_clear()
+    redaction._rules.cache_clear()
     text = (
         "/home/bob/x.py /scratch/alice/env alice@node17 node17.corp.example hf_abcdefgh malice "
         "GPU-01234567-0123-0123-0123-0123456789ab Serial Number : 165 https://u:p@example.org/a"
     )
     try:
-        assert privacy.scrub(text) == (
+        assert redaction.scrub(text) == (
             "~/x.py /scratch/<user>/env <user>@<host> <host> <secret> malice "
             "GPU-<uuid> Serial Number : <serial> https://example.org/a"
         )
     finally:
-        privacy._rules.cache_clear()
+        redaction._rules.cache_clear()

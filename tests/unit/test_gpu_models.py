@@ -1,7 +1,7 @@
 import pytest
 
-from cuda_matrix.errors import UsageError
-from cuda_matrix.knowledge import gpus
+from cuda_matrix.catalog import gpus
+from cuda_matrix.support.errors import UsageError
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from cuda_matrix.assemble.environment import Label
-from cuda_matrix.judge.verdict import judge
-from cuda_matrix.probe.observations import Loaded, Machine, Observations, Probe
+from cuda_matrix.analysis.verdict import judge
+from cuda_matrix.model.environment import Label
+from cuda_matrix.model.observations import Loaded, Machine, Observations, Probe
 
 GPU = Machine("Some GPU", "9.0", "580.1")
 LABEL = Label("torch", "2.6.0", "12.4.1", "9.1.0.70", "3.12", owned=("cublas", "cudart", "cudnn"))

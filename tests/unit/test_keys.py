@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.cache import Cache
-from cuda_matrix.config.model import Cell, Config, Shape
 from cuda_matrix.engines.local import LocalEngine
-from cuda_matrix.host import Gpu, Host, Target
-from cuda_matrix.memory import keys
+from cuda_matrix.model.cell import Cell, Shape
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.host import Gpu, Host, Placement
+from cuda_matrix.model.lock import Lock
 from cuda_matrix.resolve import lockfile
-from cuda_matrix.resolve.lock import Lock
+from cuda_matrix.run.result_cache import keys
+from cuda_matrix.support.cache import Cache
 from tests.support.command import ROOT
 
 CHANGES = {
@@ -46,7 +47,7 @@ def key(tmp_path, monkeypatch):
         config, cell, host, gpu = (replace(p, **change) if type(p) is kind else p for p in parts)
         made = keys.Keys(config, LocalEngine(config, host, cache), cache)
         files, setting = made.of_files(cell, lock), made.of_setting(cell, lock)
-        return keys.of_observation(files, setting, Target(host, gpu))
+        return keys.of_observation(files, setting, Placement(host, gpu))
 
     return make
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from cuda_matrix import assets
-from cuda_matrix.knowledge import faults, frameworks, libraries, toolkits
-from cuda_matrix.probe import workload
+from cuda_matrix.catalog import frameworks, known_issues, libraries, toolkits
+from cuda_matrix.run import workload
+from cuda_matrix.support import assets
 from matrix_probes.inventory import cuda_version, cudnn_version
 
 
@@ -17,7 +17,7 @@ def test_every_known_fault_has_a_probe_that_can_trigger_it():
     names = [f"cublas.sgemm {shape}" for shape in workload.products([])]
     names += [f"cudnn.convolution {work}" for work in workload.convolutions()]
     names.append("torch.compiled-kernel")
-    idle = [f.what for f in faults.known() if not any(re.search(f.probe, n) for n in names)]
+    idle = [f.what for f in known_issues.known() if not any(re.search(f.probe, n) for n in names)]
     assert idle == []
 
 

@@ -6,13 +6,13 @@ from unittest.mock import MagicMock
 import pytest
 from docker.errors import APIError
 
-from cuda_matrix.assemble.environment import Environment, Label
 from cuda_matrix.engines.docker import gpu, terminal
 from cuda_matrix.engines.docker.container import Container
 from cuda_matrix.engines.docker.images import Image
-from cuda_matrix.engines.protocol import Launch
-from cuda_matrix.errors import Setback
-from cuda_matrix.host import Gpu, Host
+from cuda_matrix.model.engine import Launch
+from cuda_matrix.model.environment import Environment, Label
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.model.host import Gpu, Host
 
 GPU = Gpu("Some GPU", "9.0", "GPU-1234", 0)
 NO_TOOLKIT = 'could not select device driver "" with capabilities: [[gpu]]'
@@ -62,7 +62,7 @@ def test_the_toolkit_is_asked_by_uuid_and_then_cdi(monkeypatch):
     ],
 )
 def test_refusals(monkeypatch, refusals, verdict, cause):
-    with pytest.raises(Setback) as setback:
+    with pytest.raises(CellError) as setback:
         start(monkeypatch, *refusals)
     assert (setback.value.verdict, setback.value.cause) == (verdict, cause)
 

@@ -7,10 +7,11 @@ import json
 import pytest
 from junitparser import JUnitXml
 
-from cuda_matrix.errors import UsageError
-from cuda_matrix.report import diff, formats, reading
+from cuda_matrix.model.result import PREDICTIONS
+from cuda_matrix.report import diff, formats
 from cuda_matrix.report.merge import merge
-from cuda_matrix.report.results import PREDICTIONS
+from cuda_matrix.run import results_file
+from cuda_matrix.support.errors import UsageError
 from tests.support.results import result, save
 
 
@@ -34,14 +35,14 @@ def test_it_is_written_and_read_without_a_verdict(tmp_path):
     path = save(tmp_path / "results.json", cell)
     (written,) = json.loads(path.read_text())["cells"]
     assert (written["prediction"], "verdict" in written) == ("jit", False)
-    assert reading.read(path).results == [cell]
+    assert results_file.read(path).results == [cell]
     (row,) = csv.DictReader(io.StringIO(formats.render("csv", [cell])))
     assert (row["source"], row["prediction"], row["verdict"]) == ("predicted", "jit", "")
 
 
 def test_a_prediction_of_a_pass_is_refused(tmp_path):
     with pytest.raises(UsageError, match="there is no prediction 'pass'"):
-        reading.read(save(tmp_path / "results.json", predicted("pass")))
+        results_file.read(save(tmp_path / "results.json", predicted("pass")))
 
 
 def test_junit_skips_it_in_a_suite_of_its_own():

@@ -3,13 +3,13 @@ from dataclasses import replace
 
 import pytest
 
-from cuda_matrix.assemble.environment import Label
-from cuda_matrix.binaries import reading
-from cuda_matrix.errors import UsageError
-from cuda_matrix.predict import rules, tables
-from cuda_matrix.predict.evidence import worst
-from cuda_matrix.predict.machine import Machine
-from cuda_matrix.predict.stack import Stack
+from cuda_matrix.model.environment import Label
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.system.binaries import reading
+from cuda_matrix.tasks.predict import rules, tables
+from cuda_matrix.tasks.predict.evidence import worst
+from cuda_matrix.tasks.predict.machine import Hardware
+from cuda_matrix.tasks.predict.stack import Stack
 from tests.support.binaries import fatbin
 
 EVERY_GPU = "sm_50 sm_60 sm_70 sm_80 sm_90 sm_100 sm_120"
@@ -36,18 +36,18 @@ EVERY_GPU = "sm_50 sm_60 sm_70 sm_80 sm_90 sm_100 sm_120"
     ],
 )
 def test_the_tables(gpu, driver, cuda, cudnn, cause):
-    obstacle = tables.obstacle(Machine.named(gpu, driver), cuda, cudnn)
+    obstacle = tables.obstacle(Hardware.named(gpu, driver), cuda, cudnn)
     assert (obstacle and obstacle.cause) == cause
 
 
 def test_the_last_cudnn_for_a_gpu():
-    found = [tables.last_cudnn(Machine.named(gpu, None)) for gpu in ("P100", "T4")]
+    found = [tables.last_cudnn(Hardware.named(gpu, None)) for gpu in ("P100", "T4")]
     assert found == ["9.10", None]
 
 
 @pytest.mark.parametrize("typed", ["570", "R570", " 570.xx", "v570.*"])
 def test_drivers_as_people_type_them(typed):
-    assert Machine.named("T4", typed).driver == "570"
+    assert Hardware.named("T4", typed).driver == "570"
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_drivers_as_people_type_them(typed):
 )
 def test_what_is_no_machine(gpu, driver, complaint):
     with pytest.raises(UsageError, match=complaint):
-        Machine.named(gpu, driver)
+        Hardware.named(gpu, driver)
 
 
 def binary(name, targets=EVERY_GPU, **options):
@@ -73,7 +73,7 @@ def outcome(gpu, driver="570", framework="torch", version="2.8", cuda="12.8", **
     healthy = Stack(
         Label(framework, version, cuda), families, [binary("core.so")], [], [], {}, cuda, None
     )
-    found = worst(rules.evidence(Machine.named(gpu, driver), replace(healthy, **more)))
+    found = worst(rules.evidence(Hardware.named(gpu, driver), replace(healthy, **more)))
     return found.prediction, found.cause
 
 

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from cuda_matrix.assemble.environment import Label
+from cuda_matrix.analysis.verdict import judge
 from cuda_matrix.config.load import load
-from cuda_matrix.judge.verdict import judge
-from cuda_matrix.probe.observations import Observations
+from cuda_matrix.model.environment import Label
+from cuda_matrix.model.observations import Observations
 from cuda_matrix.report import table
-from cuda_matrix.report.reading import read
 from cuda_matrix.resolve import lockfile
+from cuda_matrix.run.results_file import read
 from tests.support.command import ROOT
 
 RECORDED = ROOT / "tests/recorded"

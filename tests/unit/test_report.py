@@ -2,9 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from cuda_matrix.config.model import Cell, Config
-from cuda_matrix.judge.exit_code import exit_code
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Config
 from cuda_matrix.report import table
+from cuda_matrix.report.exit_code import exit_code
 from tests.support.results import result
 
 

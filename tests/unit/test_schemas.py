@@ -8,10 +8,12 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from cuda_matrix.catalog import frameworks
 from cuda_matrix.config import expand, load, settings
-from cuda_matrix.config.model import Check, Expectation, Match, Shape
-from cuda_matrix.knowledge import frameworks
-from cuda_matrix.report import reading, results
+from cuda_matrix.model.cell import Check, Match, Shape
+from cuda_matrix.model.config import Expectation
+from cuda_matrix.model.result import PREDICTIONS, VERDICTS
+from cuda_matrix.run import results_file
 from tests.support.command import ROOT
 
 MATRIX, RESULTS = (
@@ -47,9 +49,9 @@ def test_the_configuration_s_keys():
 def test_the_results_keys():
     Draft202012Validator.check_schema(RESULTS)
     cell = RESULTS["$defs"]["cell"]
-    assert keys(cell) == {*reading.KNOWN, "prediction"}
-    assert tuple(cell["properties"]["verdict"]["enum"]) == results.VERDICTS
-    assert tuple(cell["properties"]["prediction"]["enum"]) == results.PREDICTIONS
+    assert keys(cell) == {*results_file.KNOWN, "prediction"}
+    assert tuple(cell["properties"]["verdict"]["enum"]) == VERDICTS
+    assert tuple(cell["properties"]["prediction"]["enum"]) == PREDICTIONS
 
 
 def test_every_configuration_here_and_in_the_manual_is_valid_to_both(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 
-from cuda_matrix.config.model import Cell
 from cuda_matrix.config.shard import shard
+from cuda_matrix.model.cell import Cell
 
 CELLS = [
     Cell(f"{framework}-{cuda}", framework, cuda=cuda)

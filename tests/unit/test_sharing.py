@@ -6,24 +6,25 @@ from types import SimpleNamespace
 
 import pytest
 
-from cuda_matrix import nvml, sharing, stopping, workers
-from cuda_matrix.assemble.environment import Label
-from cuda_matrix.config.model import Cell, Shape
-from cuda_matrix.errors import Trouble
-from cuda_matrix.host import Gpu, Host, Target
-from cuda_matrix.probe import session
-from cuda_matrix.probe.observations import Machine, Observations, Probe
-from cuda_matrix.probe.prober import Prober
-from cuda_matrix.probe.record import Record
-from cuda_matrix.progress import Progress
-from cuda_matrix.sharing import Seats
+from cuda_matrix.model.cell import Cell, Shape
+from cuda_matrix.model.environment import Label
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.host import Gpu, Host, Placement
+from cuda_matrix.model.observations import Machine, Observations, Probe
+from cuda_matrix.run import collector, slots
+from cuda_matrix.run.prober import Prober
+from cuda_matrix.run.record import Record
+from cuda_matrix.run.slots import GpuSlots
+from cuda_matrix.support import cancellation, workers
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.system import nvml
 
-ONE, TWO = (Target(Host(), Gpu("GPU", "9.0", f"GPU-{index}", index)) for index in (0, 1))
+ONE, TWO = (Placement(Host(), Gpu("GPU", "9.0", f"GPU-{index}", index)) for index in (0, 1))
 
 
 @pytest.fixture
 def free(monkeypatch):
-    monkeypatch.setattr(sharing, "cores", lambda: 64)
+    monkeypatch.setattr(slots, "cores", lambda: 64)
 
     def free(gigabytes, shareable=True):
         memory = gigabytes and nvml.Memory(gigabytes << 30, 80 << 30, shareable, ())
@@ -39,7 +40,7 @@ def seated(monkeypatch, seats, *requests):
         if seats._waiting:
             raise TimeoutError
 
-    monkeypatch.setattr(stopping, "check", give_up)
+    monkeypatch.setattr(cancellation, "check", give_up)
     taken = []
     with contextlib.ExitStack() as stack, contextlib.suppress(TimeoutError):
         for request in requests:
@@ -55,26 +56,26 @@ def seated(monkeypatch, seats, *requests):
         (None, True, [], 1),
         (70, False, [], 1),
         (70, True, [Shape(32768, 32768, 8)], 3),
-        (70, True, [], sharing.MOST_CELLS),
+        (70, True, [], slots.MOST_CELLS),
     ],
 )
 def test_a_gpu_is_shared_as_far_as_its_memory_goes(
     monkeypatch, free, gigabytes, shareable, shapes, count
 ):
     free(gigabytes, shareable)
-    assert seated(monkeypatch, Seats(shapes, None), *[[ONE]] * 20) == count
+    assert seated(monkeypatch, GpuSlots(shapes, None), *[[ONE]] * 20) == count
 
 
 def test_alone_is_alone_on_its_gpus_only(monkeypatch, free):
     free(70)
-    both = Target(Host(), TWO.gpu, ONE.gpu)
-    assert seated(monkeypatch, Seats([], None), [ONE, True], [TWO], [ONE]) == 2
-    assert seated(monkeypatch, Seats([], None), [ONE], [ONE, True]) == 1
-    assert seated(monkeypatch, Seats([], None), [ONE, True], [both]) == 1
+    both = Placement(Host(), TWO.gpu, ONE.gpu)
+    assert seated(monkeypatch, GpuSlots([], None), [ONE, True], [TWO], [ONE]) == 2
+    assert seated(monkeypatch, GpuSlots([], None), [ONE], [ONE, True]) == 1
+    assert seated(monkeypatch, GpuSlots([], None), [ONE, True], [both]) == 1
 
 
 def test_an_engine_with_a_scheduler_is_only_limited_in_number(monkeypatch):
-    assert seated(monkeypatch, Seats([], at_once=5), *[[ONE, True]] * 20) == 5
+    assert seated(monkeypatch, GpuSlots([], at_once=5), *[[ONE, True]] * 20) == 5
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_a_failure_beside_another_cell_is_confirmed_alone(
     monkeypatch, free, beside, alone, runs, notes
 ):
     free(70)
-    seats, together, company = Seats([], None), threading.Barrier(2, timeout=60), []
+    seats, together, company = GpuSlots([], None), threading.Barrier(2, timeout=60), []
 
     def observe(*_):
         company.append(len(seats._seated))
@@ -98,7 +99,7 @@ def test_a_failure_beside_another_cell_is_confirmed_alone(
         if is_first:
             together.wait()
         if is_first and beside == "trouble":
-            raise Trouble("engine", "killed", "")
+            raise InfrastructureError("engine", "killed", "")
         probe = Probe("gemm", "cublas", beside if is_first else alone, "")
         return Observations(Machine("GPU"), (probe,), ())
 
@@ -107,7 +108,7 @@ def test_a_failure_beside_another_cell_is_confirmed_alone(
         blank = Record(Label("cublas"), "x", None, None, {}, ())
         return Prober(None, seats, Progress()).climb(Cell(name), ready, ONE, blank, None)
 
-    monkeypatch.setattr(session, "observe", observe)
+    monkeypatch.setattr(collector, "observe", observe)
     for record in workers.each(climb, ["a", "b"]):
         assert record.seen.probes[0].outcome == (alone if runs == 4 else beside)
         assert [note.kind for note in record.notes] == notes

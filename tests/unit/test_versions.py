@@ -1,7 +1,7 @@
 import pytest
 
-from cuda_matrix import versions
-from cuda_matrix.versions import Span
+from cuda_matrix.support import versions
+from cuda_matrix.support.versions import Span
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from cuda_matrix import __version__
-from cuda_matrix.errors import ExitCode, Terminated, UsageError, did_you_mean
+from cuda_matrix.support.errors import ExitCode, Terminated, UsageError
+from cuda_matrix.support.text import did_you_mean
 
 NAMES = (
     *("run", "check", "diagnose", "inspect", "predict", "suggest", "plan", "lock", "build"),

@@ -5,7 +5,8 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, Setback
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.errors import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -23,8 +24,8 @@ def declare(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> ExitCode:
     from tabulate import tabulate
 
-    from cuda_matrix import schedule
     from cuda_matrix.cli.context import Context
+    from cuda_matrix.run import schedule
 
     context = Context(options)
     cells = context.selection()
@@ -34,7 +35,7 @@ def execute(options: Namespace) -> ExitCode:
     entries: list[dict[str, str | None]] = []
     incomplete = False
     for cell, ready in zip(cells, prepared, strict=True):
-        if isinstance(ready, Setback):
+        if isinstance(ready, CellError):
             entry = {"status": ready.verdict, "reason": ready.reason, "advice": ready.advice}
             entries.append({"id": cell.id, "image": None, **entry})
             incomplete |= ready.verdict != "unavailable" or cell.included
@@ -49,7 +50,7 @@ def execute(options: Namespace) -> ExitCode:
         rows = [[e["id"], e["image"] or e.get("prefix") or e["status"]] for e in entries]
         print(tabulate(rows, ["id", "built as"], disable_numparse=True))
         for cell, ready in zip(cells, prepared, strict=True):
-            if isinstance(ready, Setback):
+            if isinstance(ready, CellError):
                 print(f"{cell.id}: {ready.in_full}")
     nothing = entries and all(entry["status"] != "built" for entry in entries)
     return ExitCode.INCOMPLETE if incomplete or nothing else ExitCode.OK

@@ -4,7 +4,8 @@ import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, UsageError, did_you_mean
+from cuda_matrix.support.errors import ExitCode, UsageError
+from cuda_matrix.support.text import did_you_mean
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -32,33 +33,34 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix import host
+    from cuda_matrix.system import devices
 
-    survey = host.begin_survey()
-    from cuda_matrix.assemble import existing
-    from cuda_matrix.cache import Cache
-    from cuda_matrix.check import examination, text
-    from cuda_matrix.judge.exit_code import exit_code
-    from cuda_matrix.progress import Progress
-    from cuda_matrix.report import results
+    survey = devices.begin_survey()
+    from cuda_matrix.cli.views import check
+    from cuda_matrix.install import existing
+    from cuda_matrix.report.exit_code import exit_code
+    from cuda_matrix.run import results_file
+    from cuda_matrix.support.cache import Cache
+    from cuda_matrix.support.progress import Progress
+    from cuda_matrix.tasks.check import examination
 
     names = list(map(_framework, options.framework))
     python = existing.chosen_interpreter(options.python)
     config = examination.configuration(python, names, options.timeout)
-    here, progress = host.select(survey(), options.gpus), Progress()
+    here, progress = devices.select(survey(), options.gpus), Progress()
     progress.say(f"Checking {python.executable} (Python {python.version})")
     entries = []
     for found in examination.Examiner(config, python, here, Cache.default(), progress).examine():
         entries.append(found.to_result())
         if not options.json:
-            print("\n" + text.render(found), end="", flush=True)
+            print("\n" + check.render(found), end="", flush=True)
     if options.json:
-        print(results.dumps(entries), end="")
+        print(results_file.dumps(entries), end="")
     return exit_code(entries, config)
 
 
 def _framework(typed: str) -> str:
-    from cuda_matrix.knowledge import frameworks
+    from cuda_matrix.catalog import frameworks
 
     known = frameworks.by_any_name()
     if typed.lower() not in known:

@@ -7,20 +7,23 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cuda_matrix import host, leases, versions
-from cuda_matrix.cache import Cache
 from cuda_matrix.config.load import load
-from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.config.shard import shard
-from cuda_matrix.errors import UsageError, did_you_mean
-from cuda_matrix.host import Host
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.host import Host
+from cuda_matrix.support import leases, versions
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.text import did_you_mean
+from cuda_matrix.system import devices
 
 if TYPE_CHECKING:
-    from cuda_matrix.engines.protocol import Engine
-    from cuda_matrix.pipeline import Pipeline
-    from cuda_matrix.progress import Progress
-    from cuda_matrix.resolve.locking import Answer, Locker
+    from cuda_matrix.model.engine import Engine
+    from cuda_matrix.resolve.locking import Locker, Resolution
     from cuda_matrix.resolve.sources import Sources
+    from cuda_matrix.run.pipeline import Pipeline
+    from cuda_matrix.support.progress import Progress
 
 MOST_IDS_LISTED = 10
 
@@ -29,7 +32,7 @@ class Context:
     def __init__(self, options: Namespace, config: Config | None = None) -> None:
         self._options = options
         # A command with an engine needs the driver's answer, which can come while we load.
-        self._survey = host.begin_survey() if "engine" in options else host.survey
+        self._survey = devices.begin_survey() if "engine" in options else devices.survey
         self.config = config or load(options.config)
         self.cache = Cache.default()
         for warning in self.config.warnings:
@@ -58,7 +61,7 @@ class Context:
             raise UsageError(f"'{name}' matches {len(cells)} cells: {ids}. Name one.")
         return cells[0]
 
-    def answers(self, cells: list[Cell]) -> "dict[str, Answer]":
+    def answers(self, cells: list[Cell]) -> "dict[str, Resolution]":
         """Each cell's lock, from matrix.lock or, unless --locked, added to it."""
         from cuda_matrix.resolve.locking import Mode
 
@@ -66,14 +69,14 @@ class Context:
 
     @cached_property
     def progress(self) -> "Progress":
-        from cuda_matrix.progress import Progress
+        from cuda_matrix.support.progress import Progress
 
         return Progress()
 
     @cached_property
     def host(self) -> Host:
         """This machine."""
-        return host.select(self._survey(), getattr(self._options, "gpus", ["all"]))
+        return devices.select(self._survey(), getattr(self._options, "gpus", ["all"]))
 
     @cached_property
     def sources(self) -> "Sources":
@@ -96,23 +99,24 @@ class Context:
 
     @cached_property
     def engine(self) -> "Engine":
-        from cuda_matrix import engines
+        from cuda_matrix.engines.choose import choose
+        from cuda_matrix.engines.options import EngineOptions
 
-        names = {known.name for known in fields(engines.Choice)}
-        choice = engines.Choice(**{k: v for k, v in vars(self._options).items() if k in names})
-        return engines.choose(choice, self.config, lambda: self.host, self.cache, self.progress)
+        names = {known.name for known in fields(EngineOptions)}
+        choice = EngineOptions(**{k: v for k, v in vars(self._options).items() if k in names})
+        return choose(choice, self.config, lambda: self.host, self.cache, self.progress)
 
     @cached_property
     def pipeline(self) -> "Pipeline":
-        from cuda_matrix.assemble.assembler import Assembler
-        from cuda_matrix.assemble.layers import Installer
-        from cuda_matrix.pipeline import Pipeline
-        from cuda_matrix.probe.prober import Prober
-        from cuda_matrix.sharing import Seats
+        from cuda_matrix.install.assembler import Assembler
+        from cuda_matrix.install.layers import Installer
+        from cuda_matrix.run.pipeline import Pipeline
+        from cuda_matrix.run.prober import Prober
+        from cuda_matrix.run.slots import GpuSlots
 
         config, cache, engine, progress = self.config, self.cache, self.engine, self.progress
         assembler = Assembler(Installer(self.sources, cache, progress), self.locker, engine)
-        prober = Prober(config, Seats(config.shapes, engine.at_once), progress)
+        prober = Prober(config, GpuSlots(config.shapes, engine.at_once), progress)
         return Pipeline(
             config,
             cache,

@@ -8,10 +8,10 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, UsageError
+from cuda_matrix.support.errors import ExitCode, UsageError
 
 if TYPE_CHECKING:
-    from cuda_matrix.diagnose.scan import Notes
+    from cuda_matrix.analysis.logs.scan import Scan
 
 WIDEST = 100
 
@@ -22,18 +22,19 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.diagnose import reasoning, text
+    from cuda_matrix.cli.views import diagnose
+    from cuda_matrix.tasks.diagnose import reasoning
 
     diagnosis = reasoning.diagnose(_read(options.log))
     if options.json:
         print(json.dumps(diagnosis.to_json(), indent=2))
     else:
-        print(text.render(diagnosis, min(shutil.get_terminal_size().columns, WIDEST)), end="")
+        print(diagnose.render(diagnosis, min(shutil.get_terminal_size().columns, WIDEST)), end="")
     return ExitCode.OK
 
 
-def _read(name: str) -> "Notes":
-    from cuda_matrix.diagnose import reading, scan
+def _read(name: str) -> "Scan":
+    from cuda_matrix.analysis.logs import reading, scan
 
     piped = name == "-"
     if piped and sys.stdin and sys.stdin.isatty():

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cuda_matrix.cli.report import load
-from cuda_matrix.errors import ExitCode
+from cuda_matrix.support.errors import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:

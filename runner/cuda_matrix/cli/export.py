@@ -6,7 +6,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, Setback, UsageError
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.errors import ExitCode, UsageError
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -20,14 +21,14 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.build import standalone
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.config.model import Place
-    from cuda_matrix.files import write_whole
+    from cuda_matrix.engines.build import standalone
+    from cuda_matrix.model.cell import LocalPath
+    from cuda_matrix.support.files import write_whole
 
     context = Context(options)
     cell = context.cell(options.cell)
-    if cell.env or cell.image or any(isinstance(s, Place) for s in (cell.cuda, cell.cudnn)):
+    if cell.env or cell.image or any(isinstance(s, LocalPath) for s in (cell.cuda, cell.cudnn)):
         raise UsageError(
             f"{cell.id} uses an `env`, an `image` or a `path`, whose files cannot be pinned. "
             "Export a cell that names versions."
@@ -35,11 +36,11 @@ def execute(options: Namespace) -> ExitCode:
     lock = context.answers([cell])[cell.id]
     assert lock
     try:
-        if isinstance(lock, Setback):
+        if isinstance(lock, CellError):
             raise lock
         dockerfile = standalone.dockerfile(cell, lock, context.config)
-    except Setback as setback:
-        print(f"matrix: {cell.id}: {setback.in_full}", file=sys.stderr)
+    except CellError as error:
+        print(f"matrix: {cell.id}: {error.in_full}", file=sys.stderr)
         return ExitCode.INCOMPLETE
     if options.output:
         write_whole(options.output, dockerfile)

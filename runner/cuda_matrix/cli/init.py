@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, UsageError
+from cuda_matrix.support.errors import ExitCode, UsageError
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,12 +18,12 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.config import starter
-    from cuda_matrix.files import write_whole
+    from cuda_matrix.support.files import write_whole
+    from cuda_matrix.tasks import init
 
     if options.config.exists() and not options.force:
         raise UsageError(f"{options.config} exists. Name another with -c, or pass --force.")
-    write_whole(options.config, starter.write(options.python, options.config.absolute().parent))
+    write_whole(options.config, init.write(options.python, options.config.absolute().parent))
     flag = "" if str(options.config) == "matrix.yaml" else f" -c {options.config}"
     print(
         f"Wrote {options.config}. `matrix plan --resolve{flag}` shows what it would download, "

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode
+from cuda_matrix.support.errors import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -24,9 +24,9 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.binaries.listing import Listing
-    from cuda_matrix.knowledge import gpus
-    from cuda_matrix.report.wording import plain
+    from cuda_matrix.catalog import gpus
+    from cuda_matrix.support.text import plain
+    from cuda_matrix.tasks.inspect import Listing
 
     capability = None if options.gpu is None else gpus.find(options.gpu).capability
     listing = Listing.of(options.path)

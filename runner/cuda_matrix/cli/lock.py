@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from cuda_matrix.cli import options as shared
 from cuda_matrix.cli import plan
-from cuda_matrix.errors import ExitCode
+from cuda_matrix.support.errors import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:

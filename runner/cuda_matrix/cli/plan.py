@@ -5,11 +5,12 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, Setback
-from cuda_matrix.report.results import AXES
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.model.result import AXES
+from cuda_matrix.support.errors import ExitCode
 
 if TYPE_CHECKING:
-    from cuda_matrix.resolve.locking import Answer
+    from cuda_matrix.resolve.locking import Resolution
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -30,7 +31,7 @@ def execute(options: Namespace) -> ExitCode:
     cells = context.selection()
     plan: dict[str, Any] = {"cells": [{"id": c.id, "requested": c.requested()} for c in cells]}
     if options.resolve:
-        from cuda_matrix.resolve.lock import Lock, identity
+        from cuda_matrix.model.lock import Lock, identity
         from cuda_matrix.resolve.locking import Mode
 
         answers = context.locker.answer(cells, Mode.LOOK)
@@ -42,10 +43,10 @@ def execute(options: Namespace) -> ExitCode:
     return code_for(plan["cells"])
 
 
-def describe(answer: "Answer") -> dict[str, Any]:
+def describe(answer: "Resolution") -> dict[str, Any]:
     if answer is None:
         return {"availability": "existing", "bytes": 0}
-    if isinstance(answer, Setback):
+    if isinstance(answer, CellError):
         return {"availability": answer.verdict, "reason": answer.reason, "advice": answer.advice}
     return {
         "availability": "available",
@@ -63,7 +64,7 @@ def code_for(entries: list[dict[str, Any]]) -> ExitCode:
 def render(plan: dict[str, Any]) -> str:
     from tabulate import tabulate
 
-    from cuda_matrix.progress import size
+    from cuda_matrix.support.text import size
 
     rows, remarks = [], []
     for entry in plan["cells"]:

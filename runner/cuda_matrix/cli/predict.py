@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, UsageError
+from cuda_matrix.report import formats
+from cuda_matrix.support.errors import ExitCode, UsageError
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -33,12 +34,13 @@ def machine(parser: ArgumentParser, required: bool) -> None:
 
 def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.predict.machine import Machine
-    from cuda_matrix.predict.predictor import Predictor
-    from cuda_matrix.report import results, table
-    from cuda_matrix.report.folder import OutFolder
+    from cuda_matrix.report import table
+    from cuda_matrix.run import results_file
+    from cuda_matrix.run.folder import OutFolder
+    from cuda_matrix.tasks.predict.machine import Hardware
+    from cuda_matrix.tasks.predict.predictor import Predictor
 
-    target = Machine.named(options.gpu, options.driver)
+    target = Hardware.named(options.gpu, options.driver)
     context = Context(options)
     cells = context.selection()
     out = options.out and OutFolder.claim(_free_of_measurements(options.out))
@@ -51,17 +53,17 @@ def execute(options: Namespace) -> ExitCode:
         context.progress.say(
             f"[{number}/{len(cells)}] {cell.id}: {entries[-1].label}", style="bold"
         )
-    print(results.dumps(entries) if options.json else "\n" + table.for_stdout(entries), end="")
+    print(results_file.dumps(entries) if options.json else "\n" + table.for_stdout(entries), end="")
     if out:
         out.write_results(entries, complete=True)
-        out.write_reports(entries)
-    # Trouble, such as the network's, stopped these before anything was known.
+        formats.write_reports(out, entries)
+    # InfrastructureError, such as the network's, stopped these before anything was known.
     unread = [entry for entry in entries if entry.verdict == "unknown" and not entry.evidence]
     return ExitCode.INCOMPLETE if unread else ExitCode.OK
 
 
 def _free_of_measurements(folder: Path) -> Path:
-    from cuda_matrix.report.reading import read
+    from cuda_matrix.run.results_file import read
 
     path = folder / "results.json"
     if path.is_file() and not all(result.is_prediction for result in read(path).results):

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cuda_matrix.errors import ExitCode
 from cuda_matrix.report import formats
+from cuda_matrix.support.errors import ExitCode
 
 if TYPE_CHECKING:
-    from cuda_matrix.report.results import Result
+    from cuda_matrix.model.result import Result
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def execute(options: Namespace) -> ExitCode:
 
 
 def load(path: Path) -> "list[Result]":
-    from cuda_matrix.report.reading import read
+    from cuda_matrix.run.results_file import read
 
     run = read(path)
     if not run.complete:

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 
 from cuda_matrix.cli import options as shared
 from cuda_matrix.cli.report import load
-from cuda_matrix.errors import DiskFull, ExitCode
+from cuda_matrix.report import formats
+from cuda_matrix.support.errors import DiskFullError, ExitCode
 
 if TYPE_CHECKING:
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.config.model import Cell
-    from cuda_matrix.report.folder import OutFolder
-    from cuda_matrix.report.results import Result
+    from cuda_matrix.model.cell import Cell
+    from cuda_matrix.model.result import Result
+    from cuda_matrix.run.folder import OutFolder
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -51,9 +52,10 @@ def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
 
     context = Context(options)
-    from cuda_matrix.judge.exit_code import exit_code
-    from cuda_matrix.report import diff, results, table
-    from cuda_matrix.report.folder import OutFolder
+    from cuda_matrix.report import diff, table
+    from cuda_matrix.report.exit_code import exit_code
+    from cuda_matrix.run import results_file
+    from cuda_matrix.run.folder import OutFolder
 
     cells = context.selection()
     # Before the run, which may write to the same file.
@@ -62,7 +64,7 @@ def execute(options: Namespace) -> ExitCode:
     with contextlib.closing(context.engine):
         entries = _measure(context, cells, out)
     written = _write(entries, out, context)
-    print(results.dumps(entries) if options.json else "\n" + table.for_stdout(entries), end="")
+    print(results_file.dumps(entries) if options.json else "\n" + table.for_stdout(entries), end="")
 
     changes = None
     if baseline is not None:
@@ -80,8 +82,8 @@ def execute(options: Namespace) -> ExitCode:
 
 def _measure(context: "Context", cells: "list[Cell]", out: "OutFolder") -> "list[Result]":
     """In the order of the cells. An interruption loses none that has finished."""
-    from cuda_matrix import schedule
-    from cuda_matrix.report.folder import Checkpoints
+    from cuda_matrix.run import schedule
+    from cuda_matrix.run.folder import Checkpoints
 
     coming = schedule.measure(context.pipeline, cells, context.answers(cells), out)
     places = {cell.id: place for place, cell in enumerate(cells)}
@@ -103,8 +105,8 @@ def _measure(context: "Context", cells: "list[Cell]", out: "OutFolder") -> "list
 def _write(entries: "list[Result]", out: "OutFolder", context: "Context") -> bool:
     try:
         out.write_results(entries, complete=True)
-        out.write_reports(entries)
-    except DiskFull as error:
+        formats.write_reports(out, entries)
+    except DiskFullError as error:
         context.progress.say(f"matrix: {error} Free some disk and run again.", style="red")
         return False
     return True

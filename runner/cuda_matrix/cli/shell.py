@@ -4,7 +4,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.errors import ExitCode, Setback
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.errors import ExitCode
 
 ANY_SHELL = ["/bin/sh", "-c", "if command -v bash >/dev/null; then exec bash; else exec sh; fi"]
 
@@ -20,7 +21,7 @@ def declare(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> int:
     """Exits as the shell does."""
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.engines.protocol import Launch
+    from cuda_matrix.model.engine import Launch
 
     context = Context(options)
     cell = context.cell(options.cell)
@@ -29,9 +30,9 @@ def execute(options: Namespace) -> int:
     (host,) = context.engine.hosts()
     command = ["/bin/sh", "-c", options.run] if options.run else ANY_SHELL
     try:
-        if isinstance(ready, Setback):
+        if isinstance(ready, CellError):
             raise ready
         return ready.sandbox.interact(Launch(command, host.gpus, with_project=True))
-    except Setback as setback:
-        print(f"matrix: {cell.id}: {setback.in_full}", file=sys.stderr)
+    except CellError as error:
+        print(f"matrix: {cell.id}: {error.in_full}", file=sys.stderr)
         return ExitCode.INCOMPLETE

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from cuda_matrix.cli import options as shared
 from cuda_matrix.cli import predict
-from cuda_matrix.errors import ExitCode, Setback, UsageError
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.errors import ExitCode, UsageError
 
 if TYPE_CHECKING:
     from cuda_matrix.cli.context import Context
-    from cuda_matrix.predict.machine import Machine
-    from cuda_matrix.suggest.search import Run
+    from cuda_matrix.tasks.predict.machine import Hardware
+    from cuda_matrix.tasks.suggest.search import Run
 
 CONFIG = Path("matrix.yaml")
 
@@ -62,20 +63,20 @@ def declare(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> ExitCode:
     from cuda_matrix.cli.context import Context
     from cuda_matrix.config.load import load
-    from cuda_matrix.config.model import Config
-    from cuda_matrix.errors import one_cell
-    from cuda_matrix.predict.predictor import Predictor
-    from cuda_matrix.suggest.answer import Answer
-    from cuda_matrix.suggest.attempts import Attempts
-    from cuda_matrix.suggest.install import Installation
-    from cuda_matrix.suggest.search import Search
-    from cuda_matrix.suggest.wish import Wish
+    from cuda_matrix.model.config import Config
+    from cuda_matrix.model.errors import one_cell
+    from cuda_matrix.tasks.predict.predictor import Predictor
+    from cuda_matrix.tasks.suggest.attempts import Attempts
+    from cuda_matrix.tasks.suggest.constraints import Constraints
+    from cuda_matrix.tasks.suggest.install import Installation
+    from cuda_matrix.tasks.suggest.search import Search
+    from cuda_matrix.tasks.suggest.suggestion import Suggestion
 
     if options.tries < 1:
         raise UsageError("--tries must be 1 or more.")
     path = options.config or CONFIG
     config = load(path) if options.config or path.exists() else Config(path, ())
-    wish = Wish.parse(options.framework, options.keep, options.python, config)
+    wish = Constraints.parse(options.framework, options.keep, options.python, config)
     context = Context(options, config)
     machine, run = _where(options, context)
     predictor = Predictor(machine, config, context.sources, context.cache, context.progress)
@@ -86,20 +87,20 @@ def execute(options: Namespace) -> ExitCode:
             if found and found.lock:
                 environment, uv = predictor.assemble(found.cell, found.lock), context.sources.uv
                 commands = Installation(found.lock, environment, wish.python, config, uv).commands()
-        answer = Answer(search, found, commands)
-    except Setback as setback:
-        answer = Answer(search, None, [], setback)
+        answer = Suggestion(search, found, commands)
+    except CellError as error:
+        answer = Suggestion(search, None, [], error)
     print(json.dumps(answer.to_json(), indent=2) if options.json else f"\n{answer.render()}")
     return answer.exit_code
 
 
-def _where(options: Namespace, context: "Context") -> "tuple[Machine, Run | None]":
+def _where(options: Namespace, context: "Context") -> "tuple[Hardware, Run | None]":
     """The machine to find a stack for, and how to run one there if it is this machine."""
-    from cuda_matrix import schedule
-    from cuda_matrix.predict.machine import Machine
+    from cuda_matrix.run import schedule
+    from cuda_matrix.tasks.predict.machine import Hardware
 
     if options.gpu is not None:
-        return Machine.named(options.gpu, options.driver), None
+        return Hardware.named(options.gpu, options.driver), None
     (host,) = context.engine.hosts()
     if not host.gpus:
         why = f"The driver does not work: {host.fault}" if host.fault else "There is no GPU here"
@@ -108,7 +109,7 @@ def _where(options: Namespace, context: "Context") -> "tuple[Machine, Run | None
             '--gpu "RTX 4090" --driver 570'
         )
     if options.driver is not None:
-        return Machine.of(host, options.driver), None
-    return Machine.of(host), lambda cell, lock: list(
+        return Hardware.of(host, options.driver), None
+    return Hardware.of(host), lambda cell, lock: list(
         schedule.measure(context.pipeline, [cell], {cell.id: lock}, None)
     )

@@ -6,8 +6,8 @@ from typing import Any
 
 from cuda_matrix.config import values
 from cuda_matrix.config.document import Node
-from cuda_matrix.config.model import Cluster, Toleration
-from cuda_matrix.errors import did_you_mean
+from cuda_matrix.model.config import Cluster, Toleration
+from cuda_matrix.support.text import did_you_mean
 
 _WORD = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 _VALUE = r"[A-Za-z0-9]([A-Za-z0-9_.-]{0,61}[A-Za-z0-9])?"

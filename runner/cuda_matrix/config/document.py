@@ -7,7 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from cuda_matrix.errors import UsageError, did_you_mean
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.text import did_you_mean
 
 MOST_BYTES = 1_000_000
 MOST_VALUES = 1_000_000

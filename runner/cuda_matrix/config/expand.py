@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cuda_matrix.cache import digest
 from cuda_matrix.config import settings, values
 from cuda_matrix.config.document import Node
-from cuda_matrix.config.model import Cell, Match, Place, Source
-from cuda_matrix.versions import AUTO
+from cuda_matrix.model.cell import Cell, LocalPath, Match, Source
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.versions import AUTO
 
 MOST_CELLS = 100_000
 AXES: dict[str, Callable[[Node], Any]] = {
@@ -93,7 +93,7 @@ def _include(node: Node, common: Cell) -> list[Cell]:
     if "checks" in keys:
         cell = replace(cell, checks=settings.checks(keys["checks"]))
     cells = _product(node, keys, cell)
-    if cell.image and any(isinstance(s, Place) for c in cells for s in (c.cuda, c.cudnn)):
+    if cell.image and any(isinstance(s, LocalPath) for c in cells for s in (c.cuda, c.cudnn)):
         raise node.error("an `image` is probed as it is, so it cannot take a `path`.")
 
     if "name" in keys:
@@ -148,5 +148,5 @@ def _slug(cell: Cell) -> str:
 def _word(prefix: str, value: Source) -> str:
     if value == AUTO:
         return ""
-    text = f"{prefix}/{value.text}" if isinstance(value, Place) else prefix + value
+    text = f"{prefix}/{value.text}" if isinstance(value, LocalPath) else prefix + value
     return re.sub(r"[^a-z0-9.]+[.-]*", "-", text.lower()).replace("--", "-").strip("-")

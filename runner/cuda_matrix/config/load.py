@@ -5,8 +5,9 @@ from typing import Any
 
 from cuda_matrix.config import cluster, document, expand, settings, values
 from cuda_matrix.config.document import Node
-from cuda_matrix.config.model import Cell, Config, Expectation
-from cuda_matrix.errors import UsageError
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Config, Expectation
+from cuda_matrix.support.errors import UsageError
 
 FORMAT_VERSION = "1"
 KEYS = [

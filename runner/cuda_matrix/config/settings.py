@@ -3,11 +3,11 @@
 import os
 import re
 
+from cuda_matrix.catalog import libraries
 from cuda_matrix.config import values
 from cuda_matrix.config.document import Node, read_text
-from cuda_matrix.config.model import Check, Shape
-from cuda_matrix.errors import UsageError
-from cuda_matrix.knowledge import libraries
+from cuda_matrix.model.cell import Check, Shape
+from cuda_matrix.support.errors import UsageError
 
 DTYPES = {
     **dict.fromkeys(["float32", "fp32", "float", "single"], "float32"),
@@ -107,7 +107,7 @@ def repository(typed: str) -> str:
 
 
 def base(node: Node) -> str:
-    from cuda_matrix import templates
+    from cuda_matrix.support import templates
 
     text = node.text("base")
     try:
@@ -120,7 +120,7 @@ def base(node: Node) -> str:
 
 
 def template(node: Node) -> str:
-    from cuda_matrix import templates
+    from cuda_matrix.support import templates
 
     place = values.place(node, "template")
     if not place.path.is_file():

@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 
-from cuda_matrix.config.model import Cell, Place
+from cuda_matrix.model.cell import Cell, LocalPath
 
 
 def shard(cells: Sequence[Cell], number: int, count: int) -> list[Cell]:
@@ -19,7 +19,7 @@ def shard(cells: Sequence[Cell], number: int, count: int) -> list[Cell]:
 
 def _packages(cell: Cell) -> tuple[str, ...]:
     """Largest download first."""
-    cuda, cudnn = (s.text if isinstance(s, Place) else s for s in (cell.cuda, cell.cudnn))
+    cuda, cudnn = (s.text if isinstance(s, LocalPath) else s for s in (cell.cuda, cell.cudnn))
     return cuda, cell.framework, cell.version, cudnn, cell.python, cell.id
 
 

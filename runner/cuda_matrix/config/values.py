@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import yaml
 
-from cuda_matrix import versions
+from cuda_matrix.catalog import frameworks
 from cuda_matrix.config.document import Node
-from cuda_matrix.config.model import Place, Source
-from cuda_matrix.errors import did_you_mean
-from cuda_matrix.knowledge import frameworks
-from cuda_matrix.privacy import scrub
-from cuda_matrix.versions import AUTO
+from cuda_matrix.model.cell import LocalPath, Source
+from cuda_matrix.support import versions
+from cuda_matrix.support.redaction import scrub
+from cuda_matrix.support.text import did_you_mean
+from cuda_matrix.support.versions import AUTO
 
 T = TypeVar("T")
 
@@ -74,11 +74,13 @@ def source(node: Node, axis: str) -> Source:
     return version(node, axis)
 
 
-def place(node: Node, what: str) -> Place:
+def place(node: Node, what: str) -> LocalPath:
     """Whether it exists is asked later: a file may list cells for other machines too."""
     text = os.path.normpath(node.text(what))
     # The text goes into ids and results, which are published.
-    return Place(scrub(text), Path(os.path.abspath(node.file.parent / os.path.expanduser(text))))
+    return LocalPath(
+        scrub(text), Path(os.path.abspath(node.file.parent / os.path.expanduser(text)))
+    )
 
 
 def framework(node: Node) -> tuple[str, str]:

@@ -7,11 +7,11 @@ import queue
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 
-from cuda_matrix import stopping, versions
-from cuda_matrix.assemble.environment import Environment
-from cuda_matrix.cache import digest
-from cuda_matrix.engines.protocol import Launch, Site
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.engine import Launch, Site
+from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.support import cancellation, versions
+from cuda_matrix.support.hashing import digest
 
 # All that a cell inherits from the caller. These tune for the CPU, and choose no library.
 INHERITED = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS")
@@ -57,7 +57,7 @@ def private_folders(environment: Environment) -> dict[str, str]:
 
 
 def lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """A blocking stream as lines. Raises Trouble if it falls silent, so that no run can hang."""
+    """A blocking stream as lines. Silence raises InfrastructureError, so no run can hang."""
     arrived: queue.Queue[bytes | Exception | None] = queue.Queue()
 
     def pump() -> None:
@@ -84,12 +84,12 @@ def lines(chunks: Iterable[bytes]) -> Iterator[str]:
 
 def _next(arrived: queue.Queue[bytes | Exception | None]) -> bytes | Exception | None:
     # Counted, not timed, so that a laptop's sleep is no silence.
-    for _ in range(int(SILENCE_SECONDS / stopping.POLL_SECONDS)):
-        stopping.check()
+    for _ in range(int(SILENCE_SECONDS / cancellation.POLL_SECONDS)):
+        cancellation.check()
         with contextlib.suppress(queue.Empty):
-            return arrived.get(timeout=stopping.POLL_SECONDS)
+            return arrived.get(timeout=cancellation.POLL_SECONDS)
     reason = f"The cell gave no sign of life for {SILENCE_SECONDS} s."
-    raise Trouble("engine", reason, "Check the machine's load, and run again.")
+    raise InfrastructureError("engine", reason, "Check the machine's load, and run again.")
 
 
 def _user() -> str:

@@ -9,16 +9,19 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cuda_matrix import assets
-from cuda_matrix.assemble.environment import Environment
-from cuda_matrix.assemble.links import prefix_of
-from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Cell, Config
 from cuda_matrix.engines import common
-from cuda_matrix.engines.protocol import Launch, Site
-from cuda_matrix.errors import Trouble
-from cuda_matrix.host import WSL_DEVICE, Host
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.install.links import prefix_of
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.engine import Launch, Site
+from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.host import Host
+from cuda_matrix.model.lock import Note
+from cuda_matrix.support import assets
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.system.devices import WSL_DEVICE
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,7 @@ class LocalEngine:
 
     def admit(self, cell: Cell) -> None:
         if image := cell.image or cell.base:
-            raise Trouble(
+            raise InfrastructureError(
                 "engine",
                 f"This cell needs the image {image}, and the engine is local.",
                 "Start Docker, or take the image out of the configuration.",

@@ -6,19 +6,20 @@ from dataclasses import replace
 
 from docker.errors import APIError
 
-from cuda_matrix import stopping
-from cuda_matrix.assemble.environment import Environment
-from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Config
-from cuda_matrix.engines import Choice
 from cuda_matrix.engines.docker.container import Container
 from cuda_matrix.engines.docker.daemon import ERRORS, Daemon, asking, explanation
 from cuda_matrix.engines.docker.engine import DockerEngine
 from cuda_matrix.engines.docker.images import Image
-from cuda_matrix.errors import Trouble, trouble
-from cuda_matrix.host import Host
-from cuda_matrix.progress import Progress, Task
-from cuda_matrix.workers import Once
+from cuda_matrix.engines.options import EngineOptions
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.errors import InfrastructureError, tool_error
+from cuda_matrix.model.host import Host
+from cuda_matrix.support import cancellation
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.progress import Progress, Task
+from cuda_matrix.support.workers import Once
 
 DIGEST = re.compile(r"sha256:[0-9a-f]{64}")
 # The rest of an image's settings, such as its parent's id, differ from one build to the next.
@@ -38,7 +39,7 @@ class PushingEngine(DockerEngine):
     def __init__(
         self,
         daemon: Daemon,
-        choice: Choice,
+        choice: EngineOptions,
         config: Config,
         host: Host,
         cache: Cache,
@@ -91,7 +92,7 @@ class Registry:
     def _follow(self, tag: str, task: Task) -> str:
         found = None
         for event in self._daemon.api.push(self._repository, tag, stream=True, decode=True):
-            stopping.check()
+            cancellation.check()
             if "error" in event:
                 raise self._refusal(event["error"])
             status = event.get("status", "")
@@ -102,11 +103,11 @@ class Registry:
             return found
         raise self._refusal("the daemon named no digest")
 
-    def _refusal(self, message: str) -> Trouble:
+    def _refusal(self, message: str) -> InfrastructureError:
         advice = next(text for pattern, text in ADVICE if re.search(pattern, message, re.I))
         host = self._repository.partition("/")[0]
         doing = f"Pushing to {self._repository} failed"
-        return trouble("network", doing, message, advice.format(host=host))
+        return tool_error("network", doing, message, advice.format(host=host))
 
 
 def title(environment: Environment) -> str:

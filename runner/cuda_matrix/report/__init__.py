@@ -1,1 +1,1 @@
-"""Results, and what is shown of them."""
+"""What is shown of results: the formats, merging and the diff."""

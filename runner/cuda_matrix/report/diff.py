@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cuda_matrix import versions
-from cuda_matrix.errors import ExitCode
+from cuda_matrix.model.result import AXES, Result
 from cuda_matrix.report.merge import best, grouped, merge
-from cuda_matrix.report.results import AXES, Result
+from cuda_matrix.support import versions
+from cuda_matrix.support.errors import ExitCode
 
 # The kinds of change, the most urgent first, with their headings.
 KINDS = {

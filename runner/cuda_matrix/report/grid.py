@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from cuda_matrix import versions
+from cuda_matrix.model.result import Result
 from cuda_matrix.report.merge import grouped
-from cuda_matrix.report.results import Result
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import versions
+from cuda_matrix.support.versions import AUTO
 
 # A column's CUDA, and its cuDNN if the cells in it asked for one.
 Column = tuple[str, str]

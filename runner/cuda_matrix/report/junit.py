@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from cuda_matrix.model.result import Result
 from cuda_matrix.report import wording
 from cuda_matrix.report.merge import grouped
-from cuda_matrix.report.results import Result
-from cuda_matrix.report.wording import plain, printable
+from cuda_matrix.support.text import plain, printable
 
 
 def render(results: Sequence[Result]) -> str:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from cuda_matrix.model.result import Result
 from cuda_matrix.report import diff, wording
 from cuda_matrix.report import grid as layout
 from cuda_matrix.report.diff import Change
 from cuda_matrix.report.grid import Grid
-from cuda_matrix.report.results import Result
+from cuda_matrix.support.text import plain
 
 MARKS = {"pass": "✅", "fail": "❌", "untested": "⚪", "unavailable": "➖", "error": "⚠️"}
 # GitHub drops a step summary of over 1 MiB whole.
@@ -43,7 +44,7 @@ def render_changes(changes: Sequence[Change]) -> str:
 
 def escape(text: str) -> str:
     """Text stays text: no markup, no HTML, no link, no mention and no new table cell."""
-    text = re.sub(r"([\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", wording.plain(text))
+    text = re.sub(r"([\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", plain(text))
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"@|:(?=//)|(?<=www)\.", r"\g<0>&#8203;", text)
 

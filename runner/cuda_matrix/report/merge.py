@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
-from cuda_matrix import versions
-from cuda_matrix.report.results import LABELS, Result
+from cuda_matrix.model.result import LABELS, Result
+from cuda_matrix.support import versions
 
 
 def merge(runs: Iterable[Sequence[Result]]) -> list[Result]:

@@ -10,11 +10,13 @@ from typing import Any
 
 import jinja2
 
-from cuda_matrix import __version__, assets, versions
+from cuda_matrix import __version__
+from cuda_matrix.model.result import Result
 from cuda_matrix.report import grid as layout
 from cuda_matrix.report import wording
-from cuda_matrix.report.results import Result
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import assets, versions
+from cuda_matrix.support.text import printable
+from cuda_matrix.support.versions import AUTO
 
 MARKS = {"pass": "✓", "fail": "✕", "error": "!", "untested": "?", "unavailable": "–"}
 PREDICTED_MARK = "≈"
@@ -30,7 +32,7 @@ def render(results: Sequence[Result]) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: wording.printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) is str else value,
     )
     script, style = ((assets.PAGES / f"report.{kind}").read_text("utf-8") for kind in ("js", "css"))
     numbers = {id(result): index for index, result in enumerate(results)}
@@ -80,7 +82,7 @@ def _details(result: Result) -> dict[str, Any]:
         "id": result.id,
         "verdict": result.label,
         "cause": result.cause,
-        "reason": wording.printable(result.reason),
+        "reason": printable(result.reason),
         "advice": result.advice,
         "notes": wording.own_notes(result)
         + ([f"expected: {result.expected}"] if result.expected is not None else []),
@@ -91,7 +93,7 @@ def _details(result: Result) -> dict[str, Any]:
         ],
         "probes": [[p["outcome"], p["name"], p.get("detail")] for p in result.probes],
         "evidence": [[x.get(k) for k in ("prediction", "part", "detail")] for x in result.evidence],
-        "output": wording.printable(result.output),
+        "output": printable(result.output),
         "command": shlex.join(["matrix", command, *config, "--only", result.id, *options]),
         "entry": json.dumps({"name": result.id, "framework": framework, **asked}),
     }

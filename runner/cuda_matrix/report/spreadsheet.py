@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Sequence
 
+from cuda_matrix.model.result import AXES, Result
 from cuda_matrix.report import wording
-from cuda_matrix.report.results import AXES, Result
+from cuda_matrix.support.text import plain
 
 HEADER = (
     *("id", "framework", *AXES, "gpu", "capability", "driver"),
@@ -40,5 +41,5 @@ def _asked(result: Result, axis: str) -> str:
 
 def _inert(value: object) -> str:
     """A spreadsheet runs a cell that starts as a formula does."""
-    text = wording.plain(str(value))
+    text = plain(str(value))
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
+from cuda_matrix.model.result import Result
 from cuda_matrix.report import diff, wording
 from cuda_matrix.report import grid as layout
 from cuda_matrix.report.diff import Change
 from cuda_matrix.report.grid import Column, Grid
-from cuda_matrix.report.results import Result
-from cuda_matrix.report.wording import plain
+from cuda_matrix.support.text import plain
 
 COLOURS = {"pass": 32, "fail": 31, "untested": 36, "unavailable": 2, "error": 33}
 # Never green, which is for a pass.

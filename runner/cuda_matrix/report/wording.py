@@ -1,24 +1,12 @@
 """The sentences that every format says alike."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from cuda_matrix.errors import followed
-from cuda_matrix.report.results import LABELS, Result
+from cuda_matrix.model.result import LABELS, Result
+from cuda_matrix.support.text import followed, plain
 
-ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 MOST_IDS_IN_A_NOTE = 2
-
-
-def plain(text: str) -> str:
-    """One line with no control characters: a library's message must not drive a terminal."""
-    return " ".join(printable(text).split())
-
-
-def printable(text: str) -> str:
-    return CONTROL.sub(" ", ESCAPE.sub("", text))
 
 
 def counts(results: Sequence[Result]) -> dict[str, int]:

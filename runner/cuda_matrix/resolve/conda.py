@@ -11,13 +11,14 @@ import rattler
 from rattler import exceptions
 from rattler.install.installer import InstallerReporter
 
-from cuda_matrix import stopping
-from cuda_matrix.cache import Cache
-from cuda_matrix.errors import Trouble, hide_credentials, trouble
+from cuda_matrix.model.errors import InfrastructureError, tool_error
+from cuda_matrix.model.lock import CondaPackage, host_platform
 from cuda_matrix.resolve import mirrors
-from cuda_matrix.resolve.lock import CondaPackage, host_platform
 from cuda_matrix.resolve.query import NoSolution
-from cuda_matrix.workers import Once
+from cuda_matrix.support import cancellation
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.workers import Once
 
 T = TypeVar("T")
 
@@ -91,7 +92,7 @@ class Conda:
             _wait(work)
         except (exceptions.InstallerError, *NETWORK_ERRORS) as error:
             doing = "Installing conda packages failed"
-            raise trouble("network", doing, error, NETWORK_ADVICE) from error
+            raise tool_error("network", doing, error, NETWORK_ADVICE) from error
 
     def _solve(
         self, specs: list[str], pinned: list[rattler.RepoDataRecord]
@@ -155,15 +156,15 @@ class Conda:
 def _wait(work: Awaitable[T]) -> T:
     async def heeding() -> T:
         task = asyncio.ensure_future(work)
-        while not (await asyncio.wait([task], timeout=stopping.POLL_SECONDS))[0]:
-            stopping.check()
+        while not (await asyncio.wait([task], timeout=cancellation.POLL_SECONDS))[0]:
+            cancellation.check()
         return task.result()
 
     return asyncio.run(heeding())
 
 
-def _unreadable(error: Exception) -> Trouble:
-    return trouble("network", "A conda channel could not be read", error, NETWORK_ADVICE)
+def _unreadable(error: Exception) -> InfrastructureError:
+    return tool_error("network", "A conda channel could not be read", error, NETWORK_ADVICE)
 
 
 class _Reporter(InstallerReporter):
@@ -177,6 +178,6 @@ class _Reporter(InstallerReporter):
 
     def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
         # This is called from Rust, which cannot be unwound. The wait for it stops instead.
-        with contextlib.suppress(stopping.Stopped):
+        with contextlib.suppress(cancellation.Cancelled):
             self._received(progress - self._counts[download_idx])
         self._counts[download_idx] = progress

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from cuda_matrix import versions
-from cuda_matrix.errors import Unavailable
-from cuda_matrix.knowledge import libraries, toolkits
-from cuda_matrix.knowledge.libraries import TOOLKIT_WHEEL
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.catalog import libraries, toolkits
+from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
+from cuda_matrix.model.errors import UnavailableError
+from cuda_matrix.model.lock import Note
 from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.release import Release
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.versions import AUTO, Span
+from cuda_matrix.support import versions
+from cuda_matrix.support.versions import AUTO, Span
 
 # The toolkit wheel's extras that are not named for a library family.
 COMPILER_EXTRAS = ("nvcc", "crt", "cccl")
@@ -39,7 +39,7 @@ def choose(
         return Supply(release.build.cuda.first)
     own = release.own_version("cudart")
     if own is None and release.framework.bundled:
-        raise Unavailable(
+        raise UnavailableError(
             f"The indexes' {release} does not depend on CUDA, so it is not a CUDA build.",
             "Check that no index ahead of the default one serves a CPU build.",
         )
@@ -175,7 +175,7 @@ def _wheel_names(families: Iterable[str], cuda: str) -> tuple[str, ...]:
     return tuple(libraries.families()[name].wheel_for(major) for name in sorted(families))
 
 
-def _no_toolkit(wanted: str, sources: Sources) -> Unavailable:
+def _no_toolkit(wanted: str, sources: Sources) -> UnavailableError:
     sources.require_an_index()
     offered = [versions.minor(version) for version in sources.conda.versions("cudatoolkit")]
     for side in "<>":
@@ -183,8 +183,8 @@ def _no_toolkit(wanted: str, sources: Sources) -> Unavailable:
         offered += [versions.cut(pin.version, max(2, len(versions.parts(wanted))))] if pin else []
     nearest = f"The nearest is {' or '.join(versions.neighbours(wanted, offered))}."
     if toolkits.find(wanted) and not toolkits.comes_as_wheels(wanted):
-        return Unavailable(
+        return UnavailableError(
             f"The channels have no CUDA {wanted} (cudatoolkit).",
             f"Supply it through `channels:`, `cuda: {{path: ...}}` or an `image:`. {nearest}",
         )
-    return Unavailable(f"The indexes have no CUDA {wanted}.", nearest)
+    return UnavailableError(f"The indexes have no CUDA {wanted}.", nearest)

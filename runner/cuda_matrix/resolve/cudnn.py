@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from cuda_matrix import versions
-from cuda_matrix.config.model import Place, Source
-from cuda_matrix.errors import Unavailable
-from cuda_matrix.knowledge import libraries
+from cuda_matrix.catalog import libraries
+from cuda_matrix.model.cell import LocalPath, Source
+from cuda_matrix.model.errors import UnavailableError
 from cuda_matrix.resolve.cuda import Supply, stand_in
 from cuda_matrix.resolve.query import NoSolution
 from cuda_matrix.resolve.release import Release
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import versions
+from cuda_matrix.support.versions import AUTO
 
 FIRST_CUDA_WITH_WHEELS = 11
 
@@ -21,7 +21,7 @@ def choose(
     """`found` is the version in the folder, when the request is one."""
     if release.build.built_in:
         if request != AUTO:
-            raise Unavailable(
+            raise UnavailableError(
                 f"{release} has cuDNN built in, so it cannot be given another.", "Use cudnn: auto."
             )
         return Supply(None)
@@ -29,13 +29,13 @@ def choose(
     tested = release.framework.tested_with(release.version)
     if tested and not (own and versions.begins(own, tested.cudnn)):
         own = tested.cudnn
-    wanted = found if isinstance(request, Place) else own if request == AUTO else request
+    wanted = found if isinstance(request, LocalPath) else own if request == AUTO else request
     if wanted and own and versions.major(wanted) != versions.major(own):
-        raise Unavailable(
+        raise UnavailableError(
             f"{release} has no build for cuDNN {versions.major(wanted)}.",
             f"It is built for cuDNN {versions.major(own)}: use {versions.minor(own)}, or auto.",
         )
-    if isinstance(request, Place):
+    if isinstance(request, LocalPath):
         return Supply(found, banned=(_wheel(cuda),))
     if wanted is None:
         return Supply(None)
@@ -85,7 +85,7 @@ def _nearest(wanted: str, cuda: str, may_stand_in: bool, sources: Sources) -> Su
     higher = [v for v in nearest if v in versions.Span(wanted, versions.cut(wanted, 1))]
     if may_stand_in and higher and (supply := _packaged(higher[0], cuda, sources)):
         return replace(supply, notes=(stand_in("cuDNN", wanted, higher[0]),))
-    raise Unavailable(
+    raise UnavailableError(
         f"There is no cuDNN {wanted} for CUDA {versions.minor(cuda)} in the indexes or channels.",
         f"The nearest is {' or '.join(nearest)}."
         if nearest

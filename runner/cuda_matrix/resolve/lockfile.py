@@ -8,9 +8,10 @@ from typing import Any
 
 import yaml
 
-from cuda_matrix.errors import Unavailable, UsageError
-from cuda_matrix.files import write_whole
-from cuda_matrix.resolve.lock import LAYERS, CondaPackage, Lock, Note, Wheel, host_platform
+from cuda_matrix.model.errors import UnavailableError
+from cuda_matrix.model.lock import LAYERS, CondaPackage, Lock, Note, Wheel, host_platform
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.files import write_whole
 
 FORMAT_VERSION = 1
 HEADER = "# Written by `matrix run` and `matrix lock`. Commit it; do not edit it.\n"
@@ -21,7 +22,7 @@ REMEDY = "Restore it from version control, or write a new one with `matrix lock 
 class Entry:
     # What was asked for, in full. An entry answers for its cell only while this is unchanged.
     request: dict[str, Any]
-    answer: Lock | Unavailable
+    answer: Lock | UnavailableError
 
 
 def read(path: Path) -> dict[str, Entry]:
@@ -77,7 +78,7 @@ def write(path: Path, entries: dict[str, Entry]) -> None:
 def _entry(fields: dict[str, Any]) -> Entry:
     request = dict(fields.pop("request"))
     if "unavailable" in fields:
-        return Entry(request, Unavailable(fields["unavailable"], fields["advice"]))
+        return Entry(request, UnavailableError(fields["unavailable"], fields["advice"]))
     fields["notes"] = tuple(Note(**note) for note in fields["notes"])
     fields["conda"] = tuple(CondaPackage(**package) for package in fields["conda"])
     fields["wheels"] = tuple(Wheel(**wheel) for wheel in fields["wheels"])

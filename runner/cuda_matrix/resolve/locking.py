@@ -6,25 +6,27 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
-from cuda_matrix import templates, workers
-from cuda_matrix.assemble import folders
-from cuda_matrix.cache import Cache
-from cuda_matrix.config.model import Cell, Config, Place
-from cuda_matrix.errors import Setback, Unavailable, UsageError, one_cell
-from cuda_matrix.knowledge import frameworks
-from cuda_matrix.progress import Progress
+from cuda_matrix.catalog import frameworks
+from cuda_matrix.model.cell import Cell, LocalPath
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
+from cuda_matrix.model.lock import Lock
 from cuda_matrix.resolve import lockfile, mirrors, stack
-from cuda_matrix.resolve.lock import Lock
 from cuda_matrix.resolve.lockfile import Entry
 from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.stack import Request
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import templates, workers
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.versions import AUTO
+from cuda_matrix.system import library_folders
 
 BARE_PYTHON = "3.12"
 # Resolving is mostly waiting for an index.
 AT_ONCE = 6
 # None is the answer for a cell that installs nothing.
-Answer = Lock | Setback | None
+Resolution = Lock | CellError | None
 
 
 class Mode(Enum):
@@ -39,8 +41,8 @@ def installs_nothing(cell: Cell) -> bool:
     """An `env:`, an `image:`, or cuBLAS from a folder, for which our own Python will do."""
     return bool(cell.env or cell.image) or (
         frameworks.get(cell.framework).native_only
-        and isinstance(cell.cuda, Place)
-        and (cell.cudnn == AUTO or isinstance(cell.cudnn, Place))
+        and isinstance(cell.cuda, LocalPath)
+        and (cell.cudnn == AUTO or isinstance(cell.cudnn, LocalPath))
         and cell.python == AUTO
         and not (cell.packages or cell.base)
     )
@@ -53,21 +55,21 @@ class Locker:
     driver_cuda: str | None
     progress: Progress
 
-    def answer(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Answer]:
+    def answer(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Resolution]:
         path = self.config.lock_path
         stored = {} if mode is Mode.UPGRADE else lockfile.read(path)
         entries = dict(stored)
         if mode is Mode.REWRITE:
             ids = {cell.id for cell in self.config.cells}
             entries = {name: entry for name, entry in stored.items() if name in ids}
-        answers: dict[str, Answer] = {}
+        answers: dict[str, Resolution] = {}
         missing = []
         for cell in cells:
             try:
                 with one_cell():
                     request = None if installs_nothing(cell) else _request(cell)
-            except Setback as setback:
-                answers[cell.id] = setback
+            except CellError as error:
+                answers[cell.id] = error
                 continue
             entry = entries.get(cell.id)
             if request is None:
@@ -94,27 +96,27 @@ class Locker:
         cell = Cell(id="python", python=BARE_PYTHON, cuda="12.4", base="any:{{ cuda }}")
         private = replace(self.config, path=cache.folder("locks") / "python.yaml")
         answer = replace(self, config=private).answer([cell], Mode.ADD)[cell.id]
-        if isinstance(answer, Setback):
+        if isinstance(answer, CellError):
             raise answer
         assert answer
         return answer
 
     def _holds(self, entry: Entry, request: Request, mode: Mode) -> bool:
-        retry = mode is Mode.REWRITE and isinstance(entry.answer, Unavailable)
+        retry = mode is Mode.REWRITE and isinstance(entry.answer, UnavailableError)
         return entry.request == self._key(request) and not retry
 
     def _resolve(
-        self, requests: list[Request], answers: dict[str, Answer], entries: dict[str, Entry]
+        self, requests: list[Request], answers: dict[str, Resolution], entries: dict[str, Entry]
     ) -> None:
         if not requests:
             return
 
-        def resolve(request: Request) -> Lock | Setback:
+        def resolve(request: Request) -> Lock | CellError:
             try:
                 with one_cell():
                     return stack.resolve(request, self.driver_cuda, self.sources)
-            except Setback as setback:
-                return setback
+            except CellError as error:
+                return error
 
         with (
             self.progress.task("Resolving", total=len(requests), unit="cells") as task,
@@ -122,7 +124,7 @@ class Locker:
         ):
             for request, answer in done:
                 answers[request.cell.id] = answer
-                if isinstance(answer, Lock | Unavailable):
+                if isinstance(answer, Lock | UnavailableError):
                     entries[request.cell.id] = Entry(self._key(request), answer)
                 task.status(request.cell.id)
                 task.advance()
@@ -139,8 +141,10 @@ class Locker:
 
 
 def _request(cell: Cell) -> Request:
-    cudnn = folders.cudnn_in(cell.cudnn).version if isinstance(cell.cudnn, Place) else None
-    if isinstance(cell.cuda, Place):
-        return Request(cell, "path", folders.cuda_in(cell.cuda).version, cudnn)
+    cudnn = (
+        library_folders.cudnn_in(cell.cudnn).version if isinstance(cell.cudnn, LocalPath) else None
+    )
+    if isinstance(cell.cuda, LocalPath):
+        return Request(cell, "path", library_folders.cuda_in(cell.cuda).version, cudnn)
     from_base = cell.base is not None and "cuda" in templates.variables_in(cell.base)
     return Request(cell, "base" if from_base else "packages", None, cudnn)

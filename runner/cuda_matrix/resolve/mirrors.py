@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import yaml
 
-from cuda_matrix.errors import hide_credentials
+from cuda_matrix.support.redaction import hide_credentials
 
 UV_INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_CONFIG_FILE")
 

@@ -5,15 +5,16 @@ from datetime import timedelta
 
 from packaging.version import Version
 
-from cuda_matrix import versions, workers
-from cuda_matrix.config.model import Cell
-from cuda_matrix.errors import Unavailable, shorten
-from cuda_matrix.knowledge import frameworks, libraries
-from cuda_matrix.knowledge.frameworks import Build, Framework
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.catalog.frameworks import Build, Framework
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.errors import UnavailableError
+from cuda_matrix.model.lock import Note
 from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import versions, workers
+from cuda_matrix.support.text import shorten
+from cuda_matrix.support.versions import AUTO
 
 # A release's companions, such as its TensorBoard, can reach the index a few days after it.
 GRACE = timedelta(days=7)
@@ -68,7 +69,9 @@ def _pythons(cell: Cell, sources: Sources) -> list[str]:
     wanted = [p for p in sources.pythons if cell.python == AUTO or versions.agree(p, cell.python)]
     if not wanted:
         nearest = " or ".join(versions.neighbours(cell.python, sources.pythons))
-        raise Unavailable(f"The channels have no Python {cell.python}.", f"Use python: {nearest}.")
+        raise UnavailableError(
+            f"The channels have no Python {cell.python}.", f"Use python: {nearest}."
+        )
     return wanted
 
 
@@ -125,7 +128,7 @@ def _resolve(framework: Framework, build: Build, pins: dict[str, Pin], sources: 
         why = f"its dependencies are today's, since those of its time cannot be had: {refusals[-1]}"
         note = Note("undated", shorten(why, 300).rstrip("."))
         return replace(_resolve(framework, build, undated, sources), notes=(note,))
-    raise Unavailable(
+    raise UnavailableError(
         f"The dependencies of {framework.title} {version} cannot be installed: {refusals[0]}",
         "Try another release of it, or add the index that has them under `indexes:`.",
     )
@@ -143,7 +146,7 @@ def _no_release(
     fitting: list[Build],
     cuda: str,
     sources: Sources,
-) -> Unavailable:
+) -> UnavailableError:
     """Finds which part of the request is at fault, asking only the default index."""
     sources.require_an_index()
     title = framework.title if cell.version == AUTO else f"{framework.title} {cell.version}"
@@ -155,7 +158,7 @@ def _no_release(
         for build in fitting:
             if others := [p for p in pythons(build) if not versions.agree(p, cell.python)]:
                 nearest = " or ".join(versions.neighbours(cell.python, others))
-                return Unavailable(
+                return UnavailableError(
                     f"{title} has no wheel for Python {cell.python}.",
                     f"Use python: {nearest}, or auto.",
                 )
@@ -163,13 +166,13 @@ def _no_release(
     if existing := [b for b in unfitting if cell.version == AUTO or pythons(b)]:
         spans = sorted({build.cuda for build in existing}, key=lambda s: versions.parts(s.first))
         built_in = any(build.built_in for build in existing) and cell.version != AUTO
-        return Unavailable(
+        return UnavailableError(
             f"{title} has no build for CUDA {cuda}"
             + (": its wheels have CUDA built in." if built_in else "."),
             f"It has builds for CUDA {', '.join(map(str, spans))}.",
         )
     nearest = " or ".join(_nearest_releases(cell, framework, sources))
-    return Unavailable(
+    return UnavailableError(
         f"The indexes have no CUDA build of {title} for this platform.",
         f"The nearest is {nearest}." if nearest else "Check the version and `indexes:`.",
     )

@@ -4,14 +4,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cuda_matrix import versions
-from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Config
 from cuda_matrix.config.values import OLDEST_PYTHON
-from cuda_matrix.errors import Trouble
-from cuda_matrix.resolve.lock import identity
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.lock import identity
 from cuda_matrix.resolve.uv import Uv
-from cuda_matrix.workers import Once
+from cuda_matrix.support import versions
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.workers import Once
 
 if TYPE_CHECKING:
     from cuda_matrix.resolve.conda import Conda
@@ -32,7 +33,7 @@ class Sources:
         try:
             from cuda_matrix.resolve.conda import Conda
         except ImportError as error:
-            raise Trouble(
+            raise InfrastructureError(
                 "unknown",
                 f"This cell needs the resolver, which cannot be imported: {error}",
                 "Install cuda-matrix with its dependencies.",
@@ -45,7 +46,7 @@ class Sources:
         minors = {versions.minor(version) for version in self.conda.versions("python")}
         usable = [minor for minor in minors if minor in versions.Span(OLDEST_PYTHON)]
         if not usable:
-            raise Trouble(
+            raise InfrastructureError(
                 "network", "The channels hold no Python.", "Add conda-forge to `channels:`."
             )
         return sorted(usable, key=versions.parts, reverse=True)
@@ -62,7 +63,7 @@ class Sources:
     def require_an_index(self) -> None:
         """An index that has nothing at all is misconfigured, and no reason to say `unavailable`."""
         if not any(self.uv.newest("numpy", "", python=python) for python in self.pythons):
-            raise Trouble(
+            raise InfrastructureError(
                 "network",
                 "The package index answers, but it does not even have NumPy.",
                 "Check the index's URL in uv's or pip's settings.",

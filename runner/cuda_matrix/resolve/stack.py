@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from cuda_matrix import versions
-from cuda_matrix.config.model import Cell, Place
-from cuda_matrix.errors import Unavailable
-from cuda_matrix.knowledge import libraries
-from cuda_matrix.knowledge.libraries import TOOLKIT_WHEEL
+from cuda_matrix.catalog import libraries
+from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
+from cuda_matrix.model.cell import Cell, LocalPath
+from cuda_matrix.model.errors import UnavailableError
+from cuda_matrix.model.lock import CondaPackage, Lock, Note, Wheel
 from cuda_matrix.resolve import cuda, cudnn, release
 from cuda_matrix.resolve.cuda import Supply
-from cuda_matrix.resolve.lock import CondaPackage, Lock, Note, Wheel
 from cuda_matrix.resolve.query import NoSolution, Pins, Query
 from cuda_matrix.resolve.release import COMPILED, Release, never
 from cuda_matrix.resolve.sources import Sources, python_spec
-from cuda_matrix.versions import AUTO
+from cuda_matrix.support import versions
+from cuda_matrix.support.versions import AUTO
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,12 @@ class Request:
 
 
 def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock:
-    """Raises Unavailable if there is no such combination, or Trouble if that cannot be told."""
+    """Raises UnavailableError if there is no such combination."""
     cell = request.cell
-    wanted = (request.cuda_found or AUTO) if isinstance(cell.cuda, Place) else cell.cuda
+    wanted = (request.cuda_found or AUTO) if isinstance(cell.cuda, LocalPath) else cell.cuda
     chosen = release.choose(cell, wanted, driver_cuda, sources)
     if chosen.build.built_in and request.cuda_from == "path":
-        raise Unavailable(
+        raise UnavailableError(
             f"{chosen} has CUDA built in, so it cannot be given another.", "Use cuda: auto."
         )
     try:
@@ -45,7 +45,7 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
         stack = sources.uv.compile(_query(chosen, toolkit, dnn))
         conda = _conda(cell, chosen, toolkit, dnn, sources)
     except NoSolution as refusal:
-        raise Unavailable(
+        raise UnavailableError(
             f"{chosen} cannot be installed as asked: {refusal}",
             "Try `auto` for one axis at a time.",
         ) from refusal
@@ -114,7 +114,7 @@ def _with_packages(
             return sources.uv.compile(replace(query, constraints=tuple(constraints)))
         except NoSolution as refusal:
             reason = f"`packages:` cannot be installed beside {chosen}: {refusal}"
-    raise Unavailable(reason, "Check their names and loosen their versions.")
+    raise UnavailableError(reason, "Check their names and loosen their versions.")
 
 
 def _conda(
@@ -139,7 +139,7 @@ def _verify(chosen: Release, toolkit: Supply, dnn: Supply, pins: Pins) -> None:
             continue
         wanted = {**toolkit.pins, **dnn.pins}.get(name, pin.version)
         if name != libraries.families()[family].wheel_for(major) or pin.version != wanted:
-            raise Unavailable(
+            raise UnavailableError(
                 f"{chosen} with these packages brings {pin}, not CUDA {toolkit.version}'s.",
                 "Use cuda: auto, and keep packages for another CUDA out of `packages:`.",
             )

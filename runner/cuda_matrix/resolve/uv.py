@@ -9,14 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cuda_matrix import processes
-from cuda_matrix.cache import Cache
-from cuda_matrix.errors import Trouble, shorten, trouble
+from cuda_matrix.model.errors import InfrastructureError, tool_error
+from cuda_matrix.model.lock import Wheel
 from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
-from cuda_matrix.resolve.lock import Wheel
 from cuda_matrix.resolve.query import BuildFailed, NoSolution, Pin, Pins, Query, pin_from_pylock
-from cuda_matrix.workers import Once
+from cuda_matrix.support import processes
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.text import shorten
+from cuda_matrix.support.workers import Once
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -49,7 +50,7 @@ class Uv:
         self._answers: Once[Pins | NoSolution] = Once()
 
     def compile(self, query: Query) -> Pins:
-        """Raises NoSolution, or Trouble when an index cannot be asked."""
+        """Raises NoSolution, or InfrastructureError when an index cannot be asked."""
 
         def ask() -> Pins | NoSolution:
             try:
@@ -203,10 +204,10 @@ def _gist(output: str) -> str:
     return shorten(re.sub(r"\w+://\S+", "an index", text), 400)
 
 
-def _failure(doing: str, output: str) -> Trouble:
+def _failure(doing: str, output: str) -> InfrastructureError:
     start = re.search(r"^\s*(error:|×)", output, re.MULTILINE)
     message = output[start.end() if start else 0 :]
     if "Failed to build" in message:
         advice = "A package has no wheel and did not build. Pin one that has under `packages:`."
-        return trouble("unknown", doing, message, advice)
-    return trouble("network", doing, message, NETWORK_ADVICE)
+        return tool_error("unknown", doing, message, advice)
+    return tool_error("network", doing, message, NETWORK_ADVICE)

@@ -11,16 +11,16 @@ from typing import Any
 from docker.errors import APIError
 from docker.types import LogConfig, Mount
 
-from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment
 from cuda_matrix.engines import common
 from cuda_matrix.engines.docker import terminal
 from cuda_matrix.engines.docker.daemon import Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import NO_GPU, Passthrough
 from cuda_matrix.engines.docker.images import Image
-from cuda_matrix.engines.protocol import Base, Launch, Site
-from cuda_matrix.errors import Refused, Trouble, trouble
-from cuda_matrix.host import Gpu
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.model.engine import Base, Launch, Site
+from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment
+from cuda_matrix.model.errors import IncompatibleError, InfrastructureError, tool_error
+from cuda_matrix.model.host import Gpu
+from cuda_matrix.model.lock import Note
 
 SITE = Site(
     prefix=CONTAINER_PREFIX,
@@ -96,7 +96,7 @@ class Container:
                     _raise_unless_passthrough(error, way)
                     refusals.append(f"{way.name}: {explanation(error)}")
             else:
-                raise trouble(
+                raise tool_error(
                     "gpu-not-visible",
                     "The GPU could not be passed into the container",
                     "; ".join(refusals),
@@ -145,13 +145,13 @@ def _raise_unless_passthrough(error: APIError, way: Passthrough) -> None:
     """Returns if another way of passing the GPU is worth a try."""
     message = explanation(error)
     if match := re.search(r"unsatisfied condition: (cuda>=[\d.]*\d)", message):
-        raise Refused(
+        raise IncompatibleError(
             "driver-too-old",
             f"The container toolkit refuses this image on this driver: it requires {match[1]}.",
             "Upgrade the driver, or use an image for an older CUDA.",
         ) from error
     if NO_SUCH_PROGRAM.search(message):
-        raise Trouble(
+        raise InfrastructureError(
             "python-abi", f"The cell's program cannot start: {message}", "Check the base."
         )
     if way is NO_GPU:

@@ -17,12 +17,13 @@ import urllib3
 from docker.errors import APIError, DockerException
 from docker.types import Mount
 
-from cuda_matrix import leases
-from cuda_matrix.cache import Cache
 from cuda_matrix.engines.docker import endpoint, ssh
 from cuda_matrix.engines.docker.endpoint import Endpoint
-from cuda_matrix.errors import Trouble, hide_credentials, trouble
-from cuda_matrix.workers import Once
+from cuda_matrix.model.errors import InfrastructureError, tool_error
+from cuda_matrix.support import leases
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.workers import Once
 
 # On every image and container that we make.
 OURS = {"cuda-matrix": "true"}
@@ -38,11 +39,11 @@ WORK_SECONDS = 1800
 
 @contextlib.contextmanager
 def asking(doing: str) -> Iterator[None]:
-    """Turns the SDK's errors into Trouble."""
+    """Turns the SDK's errors into InfrastructureError."""
     try:
         yield
     except ERRORS as error:
-        raise trouble("engine", f"{doing} failed", explanation(error), ADVICE) from error
+        raise tool_error("engine", f"{doing} failed", explanation(error), ADVICE) from error
 
 
 def explanation(error: Exception) -> str:
@@ -70,7 +71,7 @@ class Daemon:
 
     @property
     def is_remote(self) -> bool:
-        with contextlib.suppress(Trouble):
+        with contextlib.suppress(InfrastructureError):
             return self._endpoint.is_remote
         return False
 
@@ -78,7 +79,7 @@ class Daemon:
     def api(self) -> Any:
         """A daemon that does not answer is waited for once, not by every cell."""
         api = self._connection.get(None, self._connect)
-        if isinstance(api, Trouble):
+        if isinstance(api, InfrastructureError):
             raise api
         return api
 
@@ -90,12 +91,12 @@ class Daemon:
             url, tls = (tunnel.url, None) if tunnel else (url, self._endpoint.tls)
             api = Client(url, tls=tls, **options)  # type: ignore[arg-type]
             api.ping()
-        except Trouble as missing:
+        except InfrastructureError as missing:
             return missing
         except (*ERRORS, ValueError) as error:
             said = (tunnel and tunnel.complaint()) or explanation(error)
             advice = SSH_ADVICE if tunnel else ADVICE
-            return trouble("engine", "Reaching the Docker daemon failed", said, advice)
+            return tool_error("engine", "Reaching the Docker daemon failed", said, advice)
         api.timeout = WORK_SECONDS
         return api
 

@@ -8,26 +8,31 @@ from pathlib import Path
 
 from docker.types import Mount
 
-from cuda_matrix import assets
-from cuda_matrix.assemble.environment import CONTAINER_PREFIX, Environment, Layer
-from cuda_matrix.assemble.links import prefix_of
-from cuda_matrix.build import bases, project, system
-from cuda_matrix.build.archive import Archive, Member, tree
-from cuda_matrix.build.bases import DEFAULT_BASE
-from cuda_matrix.cache import Cache, digest
-from cuda_matrix.config.model import Cell, Config
-from cuda_matrix.disk import Copies, chain
-from cuda_matrix.engines import Choice, common
+from cuda_matrix.engines import common
+from cuda_matrix.engines.build import host_files, project
+from cuda_matrix.engines.build.archive import Archive, Member, tree
 from cuda_matrix.engines.docker import gpu, survey
 from cuda_matrix.engines.docker.container import SITE, Container
 from cuda_matrix.engines.docker.daemon import OURS, Daemon, asking
 from cuda_matrix.engines.docker.images import Image, Images
-from cuda_matrix.engines.protocol import Base
-from cuda_matrix.errors import Setback, one_cell
-from cuda_matrix.host import Gpu, Host, select
-from cuda_matrix.progress import Progress
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.engines.options import EngineOptions
+from cuda_matrix.install import bases
+from cuda_matrix.install.bases import DEFAULT_BASE
+from cuda_matrix.install.disk import chain
+from cuda_matrix.install.links import prefix_of
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Config
+from cuda_matrix.model.engine import Base, Copies
+from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment, Layer
+from cuda_matrix.model.errors import CellError, one_cell
+from cuda_matrix.model.host import Gpu, Host
+from cuda_matrix.model.lock import Note
 from cuda_matrix.resolve.locking import installs_nothing
+from cuda_matrix.support import assets
+from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.system.devices import select
 
 HOST_BASE = Note(
     "host-base", f"{DEFAULT_BASE} could not be pulled; the base is made from host files"
@@ -42,7 +47,7 @@ class DockerEngine:
     def __init__(
         self,
         daemon: Daemon,
-        choice: Choice,
+        choice: EngineOptions,
         config: Config,
         host: Host,
         cache: Cache,
@@ -57,18 +62,18 @@ class DockerEngine:
 
     def admit(self, cell: Cell) -> None:
         self._daemon.describe()
-        if isinstance(self._machine, Setback):
+        if isinstance(self._machine, CellError):
             raise self._machine
 
     @cached_property
-    def _machine(self) -> Host | Setback:
+    def _machine(self) -> Host | CellError:
         if not self._daemon.is_remote:
             return self._host
         try:
             with one_cell():
                 found = survey.remote_host(self._daemon, self._images, self._progress)
-        except Setback as setback:
-            return setback
+        except CellError as error:
+            return error
         return select(found, self._choice.gpus)
 
     def stamp(self, cell: Cell, bases: Sequence[str]) -> object:
@@ -144,7 +149,7 @@ class DockerEngine:
 
     def _with_layers(self, image: Image, environment: Environment) -> Image:
         if environment.host_files:
-            files = system.copy_of(environment.host_files)
+            files = host_files.copy_of(environment.host_files)
             image = self._images.add(image, "the environment", files.stamp(), lambda: files)
         for layer, key in zip(environment.layers, _chains(environment), strict=True):
             image = self._images.add(image, layer.title, key, partial(_files, layer))
@@ -175,7 +180,7 @@ class DockerEngine:
 
     def _linked(self, environment: Environment) -> list[Mount]:
         files = environment.host_files
-        mounts = [_bind(path, str(path)) for path in system.mounts(files)] if files else []
+        mounts = [_bind(path, str(path)) for path in host_files.mounts(files)] if files else []
         return [*mounts, _bind(prefix_of(environment.layers, self._cache), CONTAINER_PREFIX)]
 
     def _private_folders(self, environment: Environment, shared: bool) -> list[Mount]:

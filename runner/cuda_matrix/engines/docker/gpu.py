@@ -6,7 +6,8 @@ from pathlib import Path
 
 from docker.types import DeviceRequest, Mount
 
-from cuda_matrix.host import WSL_DEVICE, Gpu, Host
+from cuda_matrix.model.host import Gpu, Host
+from cuda_matrix.system.devices import WSL_DEVICE
 
 DRIVER_FOLDER = "/matrix/driver"
 DEVICES = Path("/dev")

@@ -13,15 +13,16 @@ from typing import Any
 from docker.errors import APIError, ImageNotFound
 from docker.utils import parse_repository_tag, tar
 
-from cuda_matrix import disk, stopping
-from cuda_matrix.build import archive, project, system
-from cuda_matrix.build.archive import Archive
-from cuda_matrix.build.bases import DEFAULT_BASE
-from cuda_matrix.cache import digest
+from cuda_matrix.engines.build import archive, host_files, project
+from cuda_matrix.engines.build.archive import Archive
 from cuda_matrix.engines.docker.daemon import ERRORS, OURS, Daemon, explanation
-from cuda_matrix.errors import Setback, Unavailable, trouble
-from cuda_matrix.progress import Progress
-from cuda_matrix.workers import Once, Turns
+from cuda_matrix.install import disk
+from cuda_matrix.install.bases import DEFAULT_BASE
+from cuda_matrix.model.errors import CellError, UnavailableError, tool_error
+from cuda_matrix.support import cancellation
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.workers import Once, Turns
 
 LAYER_REPOSITORY = "cuda-matrix/layer"
 # Each takes twice its size on the daemon's disk while it is unpacked.
@@ -86,7 +87,7 @@ class Images:
             with self._turns.at(name):
                 if image := self.find(name) or self._pull(name):
                     return image
-        raise Unavailable(
+        raise UnavailableError(
             f"The registry has no image {' or '.join(names)}.",
             "Check the tag. NVIDIA deletes the tags of old CUDA releases.",
         )
@@ -98,7 +99,7 @@ class Images:
         def fetch() -> Image | None:
             try:
                 return self.fetch([DEFAULT_BASE])
-            except Setback:
+            except CellError:
                 return None
 
         return self._bases.get(DEFAULT_BASE, fetch)
@@ -106,7 +107,7 @@ class Images:
     @property
     def host_base(self) -> Image:
         def make() -> Image:
-            files = system.base()
+            files = host_files.base()
             title = "a base from this machine's files"
             return self.add(None, title, files.content_key(), lambda: files)
 
@@ -200,7 +201,7 @@ class Images:
         if NO_SUCH_TAG.search(message):
             return None
         advice = "Check the name, the network and `docker login`, then run again."
-        raise trouble("network", f"Pulling {name} failed", message, advice)
+        raise tool_error("network", f"Pulling {name} failed", message, advice)
 
 
 def _key(tag: str) -> str:
@@ -209,7 +210,7 @@ def _key(tag: str) -> str:
 
 def _heeding(events: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     for event in events:
-        stopping.check()
+        cancellation.check()
         yield event
 
 
@@ -235,6 +236,8 @@ def _finish(doing: str, events: Iterator[dict[str, Any]] | None) -> None:
     for event in _heeding(events or ()):
         if "error" in event:
             message = f"{event['error']} {''.join(recent[-3:])[-300:]}"
-            raise trouble("engine", f"{doing} failed", message, "Check the base and the template.")
+            raise tool_error(
+                "engine", f"{doing} failed", message, "Check the base and the template."
+            )
         if not event.get("stream", "").startswith((" --->", "Removing", "Step ")):
             recent.append(event.get("stream", ""))

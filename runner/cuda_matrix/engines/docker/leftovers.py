@@ -9,7 +9,7 @@ from docker.errors import APIError, NotFound
 
 from cuda_matrix.engines.docker.daemon import NAME_PREFIX, OURS, Daemon, asking, explanation
 from cuda_matrix.engines.docker.images import LAYER_REPOSITORY
-from cuda_matrix.leftovers import Leftover
+from cuda_matrix.model.leftover import Leftover
 
 # The label alone would not do: the user's own images inherit it when they are built on ours.
 OUR_TAG = rf"(cuda-matrix:.*-[0-9a-f]{{12}}|{LAYER_REPOSITORY}:[0-9a-f-]+)"

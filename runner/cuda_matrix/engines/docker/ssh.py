@@ -14,7 +14,7 @@ import threading
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.errors import InfrastructureError
 
 # There are many connections and no terminal, so nothing can be asked.
 OPTIONS = ("-T", "-oBatchMode=yes", "-oConnectTimeout=10", "-oServerAliveInterval=15")
@@ -23,7 +23,9 @@ OPTIONS = ("-T", "-oBatchMode=yes", "-oConnectTimeout=10", "-oServerAliveInterva
 class Tunnel:
     def __init__(self, url: str) -> None:
         if not shutil.which("ssh"):
-            raise Trouble("engine", f"{url} needs the ssh program.", "Install OpenSSH's client.")
+            raise InfrastructureError(
+                "engine", f"{url} needs the ssh program.", "Install OpenSSH's client."
+            )
         self._command = command(url)
         folder = Path(tempfile.mkdtemp(prefix="cuda-matrix-"))
         atexit.register(shutil.rmtree, folder, ignore_errors=True)

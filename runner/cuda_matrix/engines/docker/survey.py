@@ -12,22 +12,24 @@ from pathlib import Path
 from docker.errors import APIError
 from docker.types import DeviceRequest
 
-from cuda_matrix import assets, host
-from cuda_matrix.build import system
-from cuda_matrix.build.archive import Archive, tree
 from cuda_matrix.engines import common
+from cuda_matrix.engines.build import host_files
+from cuda_matrix.engines.build.archive import Archive, tree
 from cuda_matrix.engines.docker import gpu, terminal
 from cuda_matrix.engines.docker.container import SITE
 from cuda_matrix.engines.docker.daemon import Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import Passthrough
 from cuda_matrix.engines.docker.images import ARCHITECTURE, Image, Images
-from cuda_matrix.errors import Trouble, shorten, trouble
-from cuda_matrix.host import Host
-from cuda_matrix.progress import Progress
+from cuda_matrix.model.errors import InfrastructureError, tool_error
+from cuda_matrix.model.host import Host
+from cuda_matrix.support import assets
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.text import shorten
+from cuda_matrix.system import devices
 
 PYTHON = Path(sys.executable).resolve()
 NOT_NEEDED = (
-    *system.PACKAGE_FOLDERS,
+    *host_files.PACKAGE_FOLDERS,
     *("__pycache__", "test", "idlelib", "tkinter"),
     *("ensurepip", "lib2to3", "pydoc_data"),
 )
@@ -36,11 +38,13 @@ NOT_SET_UP = re.compile(r"could not select device driver|unresolvable CDI|CDI de
 
 
 def remote_host(daemon: Daemon, images: Images, progress: Progress) -> Host:
-    """Raises Trouble if the daemon cannot run our images."""
+    """Raises InfrastructureError if the daemon cannot run our images."""
     theirs = daemon.info.get("Architecture")
     if theirs not in (platform.machine(), ARCHITECTURE):
         reason = f"The daemon's machine is {theirs}, and images made here are {platform.machine()}."
-        raise Trouble("engine", reason, "Run this tool on a machine of the daemon's kind.")
+        raise InfrastructureError(
+            "engine", reason, "Run this tool on a machine of the daemon's kind."
+        )
     with asking("Asking the daemon's machine for its GPUs"):
         files = _python()
         image = images.add(images.host_base, "this tool's Python", files.stamp(), lambda: files)
@@ -49,7 +53,7 @@ def remote_host(daemon: Daemon, images: Images, progress: Progress) -> Host:
         refusals = []
         for way in [*ways, gpu.cdi()]:
             try:
-                found = host.from_survey(json.loads(_ask(daemon, image, way)))
+                found = devices.from_survey(json.loads(_ask(daemon, image, way)))
             except APIError as error:
                 refusals.append(explanation(error))
             else:
@@ -72,7 +76,7 @@ def _python() -> Archive:
     extensions = [_ctypes.__file__] if hasattr(_ctypes, "__file__") else []
     return Archive(
         [
-            *system.with_libraries([PYTHON, *extensions]),
+            *host_files.with_libraries([PYTHON, *extensions]),
             *tree(library, str(library), skip),
             *tree(assets.PROBES, SITE.probes, skip),
         ]
@@ -99,4 +103,4 @@ def _ask(daemon: Daemon, image: Image, way: Passthrough) -> str:
         return lines[-1]
     said = " ".join(lines[-3:]) or "nothing came back"
     advice = "Check nvidia-smi on the daemon's machine."
-    raise trouble("engine", "Asking the daemon's machine for its GPUs failed", said, advice)
+    raise tool_error("engine", "Asking the daemon's machine for its GPUs failed", said, advice)

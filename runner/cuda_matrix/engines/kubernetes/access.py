@@ -8,8 +8,9 @@ import yaml
 from kubernetes.client import Configuration
 from kubernetes.config import ConfigException, incluster_config, kube_config
 
-from cuda_matrix.config.model import Cluster
-from cuda_matrix.errors import UsageError, did_you_mean
+from cuda_matrix.model.config import Cluster
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.text import did_you_mean
 
 POD_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 # The client takes a kubeconfig's shape on trust.

@@ -12,9 +12,11 @@ import urllib3
 from kubernetes.client import ApiClient
 from kubernetes.client.exceptions import ApiException
 
-from cuda_matrix import __version__, stopping
+from cuda_matrix import __version__
 from cuda_matrix.engines.kubernetes.access import Access
-from cuda_matrix.errors import Trouble, shorten
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.support import cancellation
+from cuda_matrix.support.text import shorten
 
 Json = dict[str, Any]
 
@@ -29,7 +31,7 @@ BROKEN = (urllib3.exceptions.HTTPError, OSError, ApiException)
 FORBIDDEN = re.compile(r'User "(.*?)" cannot (\w+) resource "(.*?)"(?:.* namespace (".*?"))?')
 
 
-class ApiError(Trouble):
+class ApiError(InfrastructureError):
     """`status` is HTTP's, or 0 if no answer came. `word` is the server's, such as AlreadyExists."""
 
     def __init__(self, doing: str, status: int, message: str, word: str = "") -> None:
@@ -52,7 +54,7 @@ class ApiError(Trouble):
         self.may_pass = (cause == "network" or raced) and not hopeless
 
 
-class Patience:
+class Deadline:
     """Waits between tries, longer each time, for so many seconds in all."""
 
     def __init__(self, seconds: float) -> None:
@@ -114,7 +116,7 @@ class Api:
         self, doing: str, method: str, path: str, body: Json | None = None, **query: object
     ) -> Json:
         """Tries again while the server is away or busy."""
-        patience = Patience(
+        patience = Deadline(
             self.patience if self._has_answered else min(self.patience, GREETING_SECONDS)
         )
         while True:
@@ -123,7 +125,7 @@ class Api:
             except ApiError as error:
                 if not error.may_pass or patience.is_spent():
                     raise
-            stopping.sleep(patience.pause())
+            cancellation.sleep(patience.pause())
 
     def ask_once(
         self, doing: str, method: str, path: str, body: Json | None = None, **query: object

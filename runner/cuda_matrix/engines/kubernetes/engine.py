@@ -4,9 +4,7 @@ import platform
 from collections.abc import Sequence
 from functools import cached_property
 
-from cuda_matrix.assemble.environment import Environment
-from cuda_matrix.config.model import Cell, Cluster
-from cuda_matrix.disk import Copies
+from cuda_matrix.catalog import toolkits
 from cuda_matrix.engines.docker.images import ARCHITECTURES
 from cuda_matrix.engines.kubernetes import nodes
 from cuda_matrix.engines.kubernetes.access import Access
@@ -15,10 +13,13 @@ from cuda_matrix.engines.kubernetes.jobs import Jobs
 from cuda_matrix.engines.kubernetes.nodes import Pool
 from cuda_matrix.engines.kubernetes.sandbox import Remote
 from cuda_matrix.engines.pushing import PushingEngine
-from cuda_matrix.errors import Trouble
-from cuda_matrix.host import Gpu, Host
-from cuda_matrix.knowledge import toolkits
-from cuda_matrix.progress import Progress
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.config import Cluster
+from cuda_matrix.model.engine import Copies
+from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.host import Gpu, Host
+from cuda_matrix.support.progress import Progress
 
 # Beside a log for each Job: the watch, and the requests that come and go.
 SPARE_CONNECTIONS = 4
@@ -37,10 +38,14 @@ class KubernetesEngine:
 
     def hosts(self) -> Sequence[Host]:
         # With none, each cell says why, and results.json with it.
-        return [Host()] if isinstance(self._pools, Trouble) else list(map(_host, self._pools))
+        return (
+            [Host()]
+            if isinstance(self._pools, InfrastructureError)
+            else list(map(_host, self._pools))
+        )
 
     def admit(self, cell: Cell) -> None:
-        if isinstance(self._pools, Trouble):
+        if isinstance(self._pools, InfrastructureError):
             raise self._pools.with_traceback(None)
         self._builder.admit(cell)
 
@@ -54,7 +59,7 @@ class KubernetesEngine:
         return self._builder.copies()
 
     def prepare(self, environment: Environment) -> Remote:
-        assert not isinstance(self._pools, Trouble), "a cell is admitted first"
+        assert not isinstance(self._pools, InfrastructureError), "a cell is admitted first"
         return Remote(self._builder.prepare(environment), self._pools, self._settings, self._jobs)
 
     def close(self) -> None:
@@ -62,11 +67,11 @@ class KubernetesEngine:
         self._builder.close()
 
     @cached_property
-    def _pools(self) -> Sequence[Pool] | Trouble:
+    def _pools(self) -> Sequence[Pool] | InfrastructureError:
         wanted = ",".join(f"{key}={value}" for key, value in self._settings.node_selector.items())
         try:
             found = whole_list(self._api.ask, "Listing the nodes", "/api/v1/nodes", wanted)
-        except Trouble as trouble:
+        except InfrastructureError as trouble:
             return trouble
         machine = ARCHITECTURES.get(platform.machine(), platform.machine())
         survey = nodes.survey(found["items"], self._settings, machine)
@@ -79,13 +84,17 @@ class KubernetesEngine:
         return survey.pools or _no_pool(len(found["items"]), wanted, omissions)
 
 
-def _no_pool(count: int, selector: str, omissions: Sequence[str]) -> Trouble:
+def _no_pool(count: int, selector: str, omissions: Sequence[str]) -> InfrastructureError:
     if omissions:
         reason = f"No GPU node can be used. {'; '.join(omissions)}."
-        return Trouble("gpu-not-visible", reason, "Mend the nodes, or the `kubernetes:` settings.")
+        return InfrastructureError(
+            "gpu-not-visible", reason, "Mend the nodes, or the `kubernetes:` settings."
+        )
     if selector and not count:
-        return Trouble("gpu-not-visible", f"No node matches {selector}.", "Check `node_selector`.")
-    return Trouble(
+        return InfrastructureError(
+            "gpu-not-visible", f"No node matches {selector}.", "Check `node_selector`."
+        )
+    return InfrastructureError(
         "gpu-not-visible",
         f"No node{f' that matches {selector}' * bool(selector)} has an NVIDIA GPU.",
         "Check the context. GPU nodes need NVIDIA's device plugin and GPU Feature Discovery.",

@@ -6,14 +6,14 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
 
-from cuda_matrix import stopping
-from cuda_matrix.config.model import Cluster
 from cuda_matrix.engines.kubernetes import states
 from cuda_matrix.engines.kubernetes.api import Api, ApiError, Json
-from cuda_matrix.engines.kubernetes.log import Log
+from cuda_matrix.engines.kubernetes.log import PodLog
 from cuda_matrix.engines.kubernetes.waiting import Queue
 from cuda_matrix.engines.kubernetes.watch import SELECTOR, Pods
-from cuda_matrix.errors import Setback, Trouble
+from cuda_matrix.model.config import Cluster
+from cuda_matrix.model.errors import CellError, InfrastructureError
+from cuda_matrix.support import cancellation
 
 POLL_SECONDS = 0.2
 # A Job has its pod well within this, unless something refuses it.
@@ -76,9 +76,11 @@ class Jobs:
                     yield from itertools.chain(first, output)
                     return
             self._remove(job, self._api.ask)
-            stopping.sleep(POLL_SECONDS)
+            cancellation.sleep(POLL_SECONDS)
         name = manifest["metadata"]["name"]
-        raise Trouble("engine", f"An earlier Job {name} will not go away.", "Check its finalizers.")
+        raise InfrastructureError(
+            "engine", f"An earlier Job {name} will not go away.", "Check its finalizers."
+        )
 
     def _create(self, manifest: Json) -> tuple[Json | None, bool]:
         """The Job of this name, and whether it is new. None if it went while we looked."""
@@ -113,15 +115,15 @@ class Jobs:
         try:
             # All of a finished one, so that a log which has since been lost costs only a rerun.
             return list(itertools.islice(output, None if states.has_ended(pod) else 1))
-        except Setback:
+        except CellError:
             return None
 
     def _output(self, job: Json) -> Generator[str, None, None]:
         self._await_node(job)
         pod = self._await_start(job)
-        with contextlib.closing(Log(self._api, pod["metadata"]["name"])) as log:
+        with contextlib.closing(PodLog(self._api, pod["metadata"]["name"])) as log:
             while not log.is_whole:
-                stopping.check()
+                cancellation.check()
                 if (line := log.next(POLL_SECONDS)) is not None:
                     yield line
                 elif not log.is_whole and (failure := states.failure(self._pod(job))):
@@ -150,11 +152,11 @@ class Jobs:
             elif overdue or age > inquiry:
                 inquiry *= 4
                 self._inquire(job, overdue)
-            stopping.sleep(POLL_SECONDS)
+            cancellation.sleep(POLL_SECONDS)
         self._queue.moved(job)
 
     def _inquire(self, job: Json, overdue: bool) -> None:
-        """Raises Trouble if a Job with no pod will get none. A full quota may yet have room."""
+        """Raises if a Job with no pod will get none. A full quota may yet have room."""
         warning = self._warning(job)
         if warning and (overdue or not states.may_clear(warning)):
             raise states.refusal(warning)
@@ -171,7 +173,7 @@ class Jobs:
             if time.monotonic() - placed > limit:
                 raise states.delay(pod, limit, self._warning(pod))
             self._mention(states.obstacle(pod))
-            stopping.sleep(POLL_SECONDS)
+            cancellation.sleep(POLL_SECONDS)
         return pod
 
     def _mention(self, obstacle: str) -> None:
@@ -197,8 +199,8 @@ class Jobs:
         while not states.has_ended(pod := self._pod(job)):
             if time.monotonic() > deadline:
                 reason = f"The node {states.node(pod)} did not report the pod's end."
-                raise states.failure(pod) or Trouble("engine", reason, states.AGAIN)
-            stopping.sleep(POLL_SECONDS)
+                raise states.failure(pod) or InfrastructureError("engine", reason, states.AGAIN)
+            cancellation.sleep(POLL_SECONDS)
         if failure := states.failure(pod):
             raise failure
 
@@ -224,6 +226,6 @@ class Jobs:
         self._left.discard(name)
 
 
-def _last_words(log: Log) -> Iterator[str]:
-    with contextlib.suppress(Trouble):
+def _last_words(log: PodLog) -> Iterator[str]:
+    with contextlib.suppress(InfrastructureError):
         yield from iter(partial(log.next, LAST_WORDS_SECONDS), None)

@@ -3,17 +3,17 @@
 import queue
 import threading
 
-from cuda_matrix.engines.kubernetes.api import Api, ApiError, Patience, Stream
+from cuda_matrix.engines.kubernetes.api import Api, ApiError, Deadline, Stream
 from cuda_matrix.engines.kubernetes.manifest import CONTAINER
 from cuda_matrix.engines.kubernetes.numbering import Count
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.errors import InfrastructureError
 
 DOING = "Reading the pod's log"
 # While a container starts or its pod goes, the kubelet has no log for it. The watch says which.
 NOT_THERE = (400, 404)
 
 
-class Log:
+class PodLog:
     """Read by a thread of its own, since a lost node leaves the connection open and silent."""
 
     def __init__(self, api: Api, pod: str) -> None:
@@ -21,7 +21,7 @@ class Log:
         self._count = Count()
         self._stream: Stream | None = None
         self._closed = threading.Event()
-        self._arrived: queue.SimpleQueue[str | Trouble | None] = queue.SimpleQueue()
+        self._arrived: queue.SimpleQueue[str | InfrastructureError | None] = queue.SimpleQueue()
         self.is_whole = False
         threading.Thread(target=self._follow, name="log", daemon=True).start()
 
@@ -31,7 +31,7 @@ class Log:
             item = self._arrived.get(timeout=seconds)
         except queue.Empty:
             return None
-        if isinstance(item, Trouble):
+        if isinstance(item, InfrastructureError):
             raise item
         self.is_whole |= item is None
         return item
@@ -50,11 +50,11 @@ class Log:
                 return self._arrived.put(None)
             except ApiError as error:
                 if patience is None or self._count.seen > before:
-                    patience = Patience(self._api.patience)
+                    patience = Deadline(self._api.patience)
                 if patience.is_spent() or not (error.may_pass or error.status in NOT_THERE):
                     return self._arrived.put(error)
                 self._closed.wait(patience.pause())
-            except Trouble as gap:
+            except InfrastructureError as gap:
                 return self._arrived.put(gap)
         return None
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cuda_matrix.cache import digest
-from cuda_matrix.config.model import Cluster, Toleration
 from cuda_matrix.engines.kubernetes import nodes, numbering
+from cuda_matrix.model.config import Cluster, Toleration
+from cuda_matrix.support.hashing import digest
 
 Json = dict[str, Any]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cuda_matrix.config.model import Cluster, Toleration
+from cuda_matrix.model.config import Cluster, Toleration
 
 Labels = Mapping[str, str]
 Selector = tuple[tuple[str, str], ...]
@@ -41,7 +41,7 @@ class Pool:
 
 
 @dataclass(frozen=True)
-class Survey:
+class NodePools:
     pools: tuple[Pool, ...]
     # GPU nodes that belong to no pool, by the reason.
     left_out: Mapping[str, Sequence[str]]
@@ -51,7 +51,7 @@ class _LeftOut(Exception):
     pass
 
 
-def survey(nodes: Iterable[dict[str, Any]], settings: Cluster, architecture: str) -> Survey:
+def survey(nodes: Iterable[dict[str, Any]], settings: Cluster, architecture: str) -> NodePools:
     alike: dict[Selector, list[Pool]] = defaultdict(list)
     left_out: dict[str, list[str]] = defaultdict(list)
     for node in sorted(filter(_has_gpu, nodes), key=lambda node: node["metadata"]["name"]):
@@ -64,7 +64,7 @@ def survey(nodes: Iterable[dict[str, Any]], settings: Cluster, architecture: str
     pools: dict[tuple[str, str], Pool] = {}
     for pool in sorted(map(_joined, alike.values()), key=_preference):
         pools.setdefault((pool.gpu, pool.driver), pool)
-    return Survey(tuple(pools[pair] for pair in sorted(pools)), dict(left_out))
+    return NodePools(tuple(pools[pair] for pair in sorted(pools)), dict(left_out))
 
 
 def model(product: str) -> str:

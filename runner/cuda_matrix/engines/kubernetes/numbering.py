@@ -7,7 +7,7 @@ would read as a pass. The numbers also let a broken connection go on where it st
 import re
 from collections.abc import Sequence
 
-from cuda_matrix.errors import Trouble
+from cuda_matrix.model.errors import InfrastructureError
 
 # The pod's first process, on Python 3.6 or newer. As that, it ignores signals that it has no
 # handler for. Each line is `NUMBER|text`, and the last is `NUMBER.`.
@@ -45,7 +45,7 @@ class Count:
         if not match or int(match[1]) <= self.seen:
             return None
         if int(match[1]) > self.seen + 1:
-            raise Trouble(
+            raise InfrastructureError(
                 "engine",
                 "Part of the pod's log is gone: its node rotated it before it was read.",
                 "Run again. If it recurs, print less, or raise the kubelet's containerLogMaxSize.",

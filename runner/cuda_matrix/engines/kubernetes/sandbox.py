@@ -4,15 +4,16 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 
-from cuda_matrix.config.model import Cluster
 from cuda_matrix.engines import common, pushing
 from cuda_matrix.engines.docker.container import Container
 from cuda_matrix.engines.kubernetes import manifest
 from cuda_matrix.engines.kubernetes.jobs import Jobs
 from cuda_matrix.engines.kubernetes.nodes import Pool
-from cuda_matrix.engines.protocol import Launch
-from cuda_matrix.errors import Trouble, UsageError
-from cuda_matrix.resolve.lock import Note
+from cuda_matrix.model.config import Cluster
+from cuda_matrix.model.engine import Launch
+from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.lock import Note
+from cuda_matrix.support.errors import UsageError
 
 # GKE's device plugin mounts the driver here, and leaves the search path to the pod.
 DRIVER_FOLDER = "/usr/local/nvidia/lib64"
@@ -36,7 +37,9 @@ class Remote:
         pool = self._pools[launch.host.selector]
         if pool.outage:
             reason = f"The Job is unschedulable: {pool.outage}."
-            raise Trouble("engine", reason, "Run again once one of these nodes is back.")
+            raise InfrastructureError(
+                "engine", reason, "Run again once one of these nodes is back."
+            )
         job = manifest.job(self._work(launch, pool), self._settings)
         return self._jobs.run(job, resumable=launch.key is not None)
 

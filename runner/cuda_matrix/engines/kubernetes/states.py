@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from cuda_matrix.engines.kubernetes.manifest import CONTAINER
-from cuda_matrix.errors import Refused, Setback, Trouble, shorten
+from cuda_matrix.model.errors import CellError, IncompatibleError, InfrastructureError
+from cuda_matrix.support.text import shorten
 
 Json = dict[str, Any]
 
@@ -42,12 +43,14 @@ def was_short_of_memory(pod: Json) -> bool:
     return bool(_state(pod).get("terminated", {}).get("reason") == "OOMKilled")
 
 
-def failure(pod: Json) -> Setback | None:
+def failure(pod: Json) -> CellError | None:
     """None while the pod may yet end well, and once it has."""
     ending = _state(pod).get("terminated")
     if was_short_of_memory(pod):
         advice = "Raise the memory under `kubernetes: resources:`."
-        return Trouble("out-of-memory", f"{_subject(pod)} was killed for lack of memory.", advice)
+        return InfrastructureError(
+            "out-of-memory", f"{_subject(pod)} was killed for lack of memory.", advice
+        )
     if ending and ending["exitCode"] == 0:
         return None
     return _disruption(pod) or (_exit(pod, ending) if ending else _no_start(pod))
@@ -64,7 +67,7 @@ def obstacle(pod: Json) -> str:
     return re.split(r" (no new claims to deallocate, )?preemption: ", message)[0]
 
 
-def delay(pod: Json, seconds: float, warning: str) -> Trouble:
+def delay(pod: Json, seconds: float, warning: str) -> InfrastructureError:
     """Why a pod has not started in time. `warning` is its latest event of that kind, if any."""
     if not node(pod):
         why = obstacle(pod) or "no scheduler has looked at it"
@@ -78,7 +81,7 @@ def delay(pod: Json, seconds: float, warning: str) -> Trouble:
     return _told("engine", f"{_subject(pod)} did not start in {seconds:g} s", why, advice)
 
 
-def refusal(message: str) -> Trouble:
+def refusal(message: str) -> InfrastructureError:
     """For a Job whose pod the API server will not admit."""
     advice = "Fit the `kubernetes:` settings to the namespace's quotas and policies."
     return _told("engine", "The Job could not create its pod", message, advice)
@@ -91,9 +94,9 @@ def may_clear(warning: str) -> bool:
     )
 
 
-def podless(job: Json | None, seconds: float) -> Trouble:
+def podless(job: Json | None, seconds: float) -> InfrastructureError:
     if job is None:
-        return Trouble("engine", "The Job was deleted before it had a pod.", AGAIN)
+        return InfrastructureError("engine", "The Job was deleted before it had a pod.", AGAIN)
     why = "it is suspended, as by a queue" if job["spec"].get("suspend") else ""
     advice = "Check the cluster's controllers and queues, or raise `pending_timeout`."
     return _told("engine", f"The Job had no pod after {seconds:g} s", why, advice)
@@ -109,13 +112,15 @@ def is_spent(job: Json, pod: Json | None) -> bool:
     return bool(pod["metadata"].get("deletionTimestamp") or failure(pod))
 
 
-def _disruption(pod: Json) -> Trouble | None:
+def _disruption(pod: Json) -> InfrastructureError | None:
     status, subject = pod["status"], _subject(pod)
     reason, message = status.get("reason"), status.get("message", "")
     target = _condition(pod, "DisruptionTarget")
     if reason == "DeadlineExceeded":
         seconds = pod["spec"].get("activeDeadlineSeconds")
-        return Trouble("engine", f"{subject} was ended after {seconds} s.", "Raise `run_timeout`.")
+        return InfrastructureError(
+            "engine", f"{subject} was ended after {seconds} s.", "Raise `run_timeout`."
+        )
     if reason == "Evicted":
         cause = "disk" if re.search(r"ephemeral|EmptyDir|Disk", message) else "engine"
         return _told(cause, f"{subject} was evicted", message, "Check the node and `resources`.")
@@ -125,22 +130,24 @@ def _disruption(pod: Json) -> Trouble | None:
     if reason:
         return _told("engine", f"{subject} was turned away ({reason})", message, "Check the node.")
     if pod["metadata"].get("deletionTimestamp"):
-        return Trouble("engine", f"{subject} was deleted before it finished.", AGAIN)
+        return InfrastructureError("engine", f"{subject} was deleted before it finished.", AGAIN)
     # The kubelet sets these two alike. They differ when the control plane has lost touch with it.
     ready, containers = (_condition(pod, k).get("status") for k in ("Ready", "ContainersReady"))
     if (ready, containers) == ("False", "True") and not pod["spec"].get("readinessGates"):
-        return Trouble("engine", f"{subject} was lost: its node stopped answering.", AGAIN)
+        return InfrastructureError(
+            "engine", f"{subject} was lost: its node stopped answering.", AGAIN
+        )
     return None
 
 
-def _exit(pod: Json, ending: Json) -> Setback:
+def _exit(pod: Json, ending: Json) -> CellError:
     message, subject = ending.get("message", ""), _subject(pod)
     if ending.get("reason") not in ("StartError", "ContainerCannotRun"):
         last = re.sub(r"(?m)^[0-9]+(\||\.$)", "", message).strip()[-300:]
         what = f"{subject} exited with status {ending['exitCode']}"
         return _told("engine", what, last, "Read the cell's log.")
     if match := re.search(r"unsatisfied condition: (cuda>=[\d.]*\d)", message):
-        return Refused(
+        return IncompatibleError(
             "driver-too-old",
             f"The container toolkit refuses this image on this driver: it requires {match[1]}.",
             "Upgrade the driver, or use an image for an older CUDA.",
@@ -151,7 +158,7 @@ def _exit(pod: Json, ending: Json) -> Setback:
     return _told("engine", f"{subject} could not start", message, "Check the base, and `user`.")
 
 
-def _no_start(pod: Json) -> Trouble | None:
+def _no_start(pod: Json) -> InfrastructureError | None:
     waiting = _state(pod).get("waiting", {})
     reason, message = waiting.get("reason"), waiting.get("message", "")
     if reason in PULLING and HOPELESS_PULL.search(message):
@@ -162,14 +169,14 @@ def _no_start(pod: Json) -> Trouble | None:
     return None
 
 
-def _pull(pod: Json) -> Trouble:
+def _pull(pod: Json) -> InfrastructureError:
     advice = "Check that the nodes can reach the registry, and `pull_secrets`."
     return _told("network", f"{_subject(pod)} could not pull its image", obstacle(pod), advice)
 
 
-def _told(cause: str, what: str, message: str, advice: str) -> Trouble:
+def _told(cause: str, what: str, message: str, advice: str) -> InfrastructureError:
     detail = shorten(" ".join(message.split()), 600).rstrip(".")
-    return Trouble(cause, f"{what}: {detail}." if detail else f"{what}.", advice)
+    return InfrastructureError(cause, f"{what}: {detail}." if detail else f"{what}.", advice)
 
 
 def _subject(pod: Json) -> str:

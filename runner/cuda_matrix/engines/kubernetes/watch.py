@@ -4,9 +4,9 @@ import json
 import threading
 from collections.abc import Iterable
 
-from cuda_matrix import stopping
-from cuda_matrix.engines.kubernetes.api import Api, ApiError, Json, Patience, Stream, whole_list
+from cuda_matrix.engines.kubernetes.api import Api, ApiError, Deadline, Json, Stream, whole_list
 from cuda_matrix.engines.kubernetes.manifest import OURS
+from cuda_matrix.support import cancellation
 
 DOING = "Watching the pods"
 SELECTOR = ",".join(f"{key}={value}" for key, value in OURS.items())
@@ -22,7 +22,7 @@ class Pods:
         self._version: str | None = None
         self._stream: Stream | None = None
         # Set while the watch is down; and the error, once that has lasted too long.
-        self._patience: Patience | None = None
+        self._patience: Deadline | None = None
         self._error: ApiError | None = None
         self._closed = threading.Event()
         self._heard = threading.Event()
@@ -32,13 +32,13 @@ class Pods:
         """The first Job starts the watch, so that a run from the cache has none."""
         if self._starting.acquire(blocking=False):
             threading.Thread(target=self._follow, name="watch", daemon=True).start()
-        while not self._heard.wait(stopping.POLL_SECONDS):
-            stopping.check()
+        while not self._heard.wait(cancellation.POLL_SECONDS):
+            cancellation.check()
             self._check()
         self._check()
 
     def of(self, job: Json) -> Json | None:
-        """Raises Trouble while the watch cannot be mended."""
+        """Raises InfrastructureError while the watch cannot be mended."""
         self._check()
         return self._pods.get(job["metadata"]["uid"])
 
@@ -68,7 +68,7 @@ class Pods:
     def _broke(self, error: ApiError) -> None:
         if error.status == EXPIRED:
             self._version = None
-        self._patience = self._patience or Patience(self._api.patience)
+        self._patience = self._patience or Deadline(self._api.patience)
         if self._patience.is_spent() or not (error.may_pass or error.status == EXPIRED):
             self._error = error
         self._closed.wait(self._patience.pause())
@@ -95,7 +95,7 @@ class Pods:
         )
         self._heard.set()
         self._error, earlier, self._patience = None, self._patience, None
-        opened = Patience(1)
+        opened = Deadline(1)
         try:
             for line in self._stream:
                 self._take(json.loads(line))

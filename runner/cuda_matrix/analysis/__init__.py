@@ -1,0 +1,1 @@
+"""From facts to findings. Pure functions, so that recorded observations can test them."""

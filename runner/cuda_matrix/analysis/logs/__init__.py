@@ -1,0 +1,1 @@
+"""Finds the known messages in a text of any size."""

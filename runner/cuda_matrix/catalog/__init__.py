@@ -1,0 +1,1 @@
+"""What is known of CUDA, GPUs, frameworks and error messages: `data/`, and typed views of it."""

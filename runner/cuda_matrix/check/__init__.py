@@ -1,1 +1,0 @@
-"""`matrix check`: the ladder on the environment that the user is in."""

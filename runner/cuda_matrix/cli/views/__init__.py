@@ -1,0 +1,1 @@
+"""The longer commands' answers, as text for a terminal."""

@@ -1,0 +1,104 @@
+"""An examination as a person reads it: the ladder, the files, and last the verdict and remedy."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.model.observations import Probe
+from cuda_matrix.support.text import plain, printable, shorten
+from cuda_matrix.system.nvml import Memory
+from cuda_matrix.tasks.check.examination import Examination
+from cuda_matrix.tasks.check.origins import OWN, Copy, Origin
+
+RUNGS = {
+    "driver": "driver",
+    "runtime": "CUDA runtime",
+    "cublas": "cuBLAS",
+    "cudnn": "cuDNN",
+    "import": "import",
+    "framework": "on the GPU",
+    "control": "on the CPU",
+}
+
+
+def render(examination: Examination) -> str:
+    result = examination.result
+    title = [frameworks.get(result.requested["framework"]).title, result.resolved["version"]]
+    where = f"GPU {result.host['index']}: {result.place}" if result.gpu else "no GPU"
+    blocks = [
+        [f"{' '.join(filter(None, title))}, on {where}"],
+        _indented(_ladder(examination)),
+        _indented(_files(examination.origins)),
+        _indented(_holders(examination.memory)) if examination.memory else [],
+        list(_verdict(examination)),
+    ]
+    return printable("\n\n".join("\n".join(block) for block in blocks if block)) + "\n"
+
+
+def _indented(lines: Iterator[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _ladder(examination: Examination) -> Iterator[str]:
+    for rung, title in RUNGS.items():
+        if probes := [probe for probe in examination.probes if probe.rung == rung]:
+            word, text = _summary(probes)
+            word = "FAILED" if rung == examination.rung else word
+            yield f"{word:8}{title:14}{shorten(plain(text), 150)}"
+
+
+def _summary(probes: Sequence[Probe]) -> tuple[str, str]:
+    bad = [probe for probe in probes if probe.is_bad]
+    good = [probe for probe in probes if probe.outcome == "ok"]
+    if bad:
+        count = f"{len(bad)} of {len(bad) + len(good)}; first, " if len(bad) > 1 else ""
+        return "FAILED", f"{count}{bad[0].name}: {bad[0].detail}"
+    if not good:
+        return "skipped", probes[0].detail
+    right = sum("error" in probe.facts for probe in good)
+    words = [probe.detail for probe in good[:1] if "error" not in probe.facts]
+    words += [f"{right} result{'s' * (right > 1)} right"] if right else []
+    if waiting := [probe for probe in probes if probe.detail.startswith("needs ")]:
+        return "skipped", f"{'; '.join(words)}; the rest {waiting[0].detail}"
+    return "ok", "; ".join(words)
+
+
+def _files(origins: Sequence[Origin]) -> Iterator[str]:
+    """A family's parts go on one line, as far as they are from one folder."""
+    groups: dict[tuple[str, str], list[Origin]] = {}
+    for origin in origins:
+        family = libraries.family_of(origin.library) or origin.library
+        groups.setdefault((family, os.path.dirname(origin.file.path)), []).append(origin)
+    for (family, _), members in groups.items():
+        first = members[0]
+        name = f"{family if len(members) > 1 else first.library} {first.version or ''}"
+        more = f" and {len(members) - 1} more" if len(members) > 1 else ""
+        yield f"{name:22}{_place(first.file, more)}"
+        shadowed = {os.path.dirname(c.path): c for m in reversed(members) for c in m.shadows}
+        for copy in shadowed.values():
+            yield f"{'':22}shadows {_place(copy)}"
+
+
+def _place(copy: Copy, more: str = "") -> str:
+    path = copy.path.rpartition("-packages/")[2] if copy.through == OWN else copy.path
+    return f"{path}{more} ({copy.through})"
+
+
+def _holders(memory: Memory) -> Iterator[str]:
+    mode = "" if memory.shareable else " It takes one process at a time."
+    yield f"The GPU has {memory.free >> 20} of {memory.total >> 20} MiB free.{mode}"
+    for holder in memory.holders:
+        amount = "some" if holder.bytes is None else f"{holder.bytes >> 20} MiB"
+        yield f"process {holder.pid} ({holder.name or 'not visible from here'}) holds {amount}"
+    if not memory.holders and memory.free < memory.total / 2:
+        yield "No process that holds it is visible from here. Look from the host, with nvidia-smi."
+
+
+def _verdict(examination: Examination) -> Iterator[str]:
+    result = examination.result
+    cause = "" if result.cause == "none" else f" ({result.cause})"
+    rung = f", at the rung '{RUNGS[examination.rung]}'" if examination.rung else ""
+    yield plain(f"{result.verdict}{cause}{rung}. {result.reason}")
+    yield from (f"Note: {note['text']}." for note in result.notes)
+    if result.advice:
+        yield f"What to do: {result.advice}"

@@ -1,0 +1,59 @@
+"""The environment of a cell that we install ourselves."""
+
+from dataclasses import replace
+
+from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.install import bases, folders
+from cuda_matrix.install.layers import Installer
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.environment import Environment, Label, Layer
+from cuda_matrix.model.lock import Lock
+from cuda_matrix.support import versions
+from cuda_matrix.support.hashing import digest
+
+
+def assemble(cell: Cell, lock: Lock, installer: Installer) -> Environment:
+    framework = frameworks.get(cell.framework)
+    taken = folders.take(cell, installer.cache)
+    installed = installer.layers(lock, framework.title)
+    layers = (installed[0], *taken.layers, *installed[1:])
+    site = f"lib/python{versions.minor(lock.python)}/site-packages"
+    library_folders, families = _libraries(layers, site)
+    if lock.cuda_from == "packages":
+        # Also the families that are not installed: a copy of one could only be the host's.
+        families |= libraries.toolkit_families()
+    label = replace(Label.of(cell.framework, lock), owned=tuple(sorted(families)))
+    if lock.cuda_from == "framework":
+        library_folders += [f"{site}/{folder}" for folder in framework.bundled]
+    return Environment(
+        label=label,
+        fingerprint=digest(lock.fingerprint, taken.fingerprints),
+        layers=layers,
+        library_folders=tuple(library_folders),
+        cuda_home=taken.cuda_home or _headers(layers, site, framework.follows_driver),
+        search_system=lock.cuda_from == "base",
+        cuda_major=versions.major(lock.cuda),
+        bases=bases.candidates(cell, label),
+    )
+
+
+def _libraries(layers: tuple[Layer, ...], site: str) -> tuple[list[str], set[str]]:
+    """The folders of the prefix that hold NVIDIA's libraries, and the families in them."""
+    found: dict[str, None] = {}
+    families = set()
+    for layer in layers:
+        for pattern in (folders.LIBRARY_FOLDER, "lib", f"{site}/nvidia/*/lib"):
+            for path in sorted(layer.path.glob(f"{pattern}/lib*.so*")):
+                family = libraries.family_of_file(path.name)
+                if family or "nvidia" in pattern:
+                    found[str(path.parent.relative_to(layer.path))] = None
+                families |= {family} if family else set()
+    return list(found), families
+
+
+def _headers(layers: tuple[Layer, ...], site: str, needed: bool) -> str | None:
+    """CuPy compiles its kernels against the runtime's headers, wherever CUDA_PATH says they are."""
+    for layer in layers if needed else ():
+        for header in layer.path.glob(f"{site}/nvidia/*/include/cuda_fp16.h"):
+            return str(header.parents[1].relative_to(layer.path))
+    return None

@@ -1,1 +1,0 @@
-"""From observations to a verdict. Pure functions, so that recorded observations can test them."""

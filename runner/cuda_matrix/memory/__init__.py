@@ -1,1 +1,0 @@
-"""Observations that are kept between runs. A stale pass is the worst fault this tool can have."""

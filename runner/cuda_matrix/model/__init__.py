@@ -1,0 +1,1 @@
+"""The frozen values that go from one stage to the next."""

@@ -1,0 +1,79 @@
+"""What a configuration asks for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cuda_matrix.model.cell import Cell, Match, Shape
+
+
+@dataclass(frozen=True)
+class Expectation:
+    match: Match
+    verdict: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Toleration:
+    key: str = ""
+    operator: str = "Equal"
+    value: str = ""
+    effect: str = ""
+    seconds: int | None = None
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Where and how Jobs run on Kubernetes."""
+
+    context: str | None = None
+    namespace: str | None = None
+    jobs: int = 8
+    node_selector: Mapping[str, str] = field(default_factory=dict)
+    tolerations: tuple[Toleration, ...] = ()
+    runtime_class: str | None = None
+    pull_secrets: tuple[str, ...] = ()
+    resource: str = "nvidia.com/gpu"
+    # A pod that asks for nothing is the first to be evicted.
+    resources: Mapping[str, Mapping[str, str]] = field(
+        default_factory=lambda: {"requests": {"cpu": "1", "memory": "2Gi"}}
+    )
+    service_account: str | None = None
+    priority_class: str | None = None
+    # A uid, or `cluster` for one that admission assigns. None is the image's, unless that is root.
+    user: int | str | None = None
+    labels: Mapping[str, str] = field(default_factory=dict)
+    annotations: Mapping[str, str] = field(default_factory=dict)
+    pending_timeout: float = 900
+    run_timeout: float = 14400
+    api_timeout: float = 120
+
+
+@dataclass(frozen=True)
+class Config:
+    path: Path
+    cells: tuple[Cell, ...]
+    gpu_required: bool = True
+    timeout: float = 120
+    jit_timeout: float = 1800
+    # The text of the user's Dockerfile template, and the folder that it lies in.
+    template: str | None = None
+    template_folder: Path | None = None
+    channels: tuple[str, ...] = ("conda-forge",)
+    indexes: Mapping[str, str] = field(default_factory=dict)
+    shapes: tuple[Shape, ...] = ()
+    expect: tuple[Expectation, ...] = ()
+    # The repository that images are pushed to.
+    registry: str | None = None
+    kubernetes: Cluster = field(default_factory=Cluster)
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def folder(self) -> Path:
+        return self.path.absolute().parent
+
+    @property
+    def lock_path(self) -> Path:
+        """`matrix.lock` for `matrix.yaml`, so that two files in one folder do not share one."""
+        return self.path.with_suffix(".lock")

@@ -1,0 +1,76 @@
+"""Why one cell cannot go on."""
+
+import contextlib
+import errno
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.text import followed, shorten
+
+DISK_ADVICE = (
+    "Free some disk (`matrix clean` can), move MATRIX_CACHE_DIR, or use --link or --drop-images."
+)
+
+
+class CellError(Exception):
+    """One cell cannot go on. The run keeps it as that cell's result and carries on."""
+
+    verdict: str
+
+    def __init__(self, cause: str, reason: str, advice: str) -> None:
+        self.cause, self.reason, self.advice = cause, hide_credentials(reason), advice
+        super().__init__(self.reason)
+
+    @property
+    def in_full(self) -> str:
+        return followed(self.reason, self.advice)
+
+
+class UnavailableError(CellError):
+    """No such combination can be installed."""
+
+    verdict = "unavailable"
+
+    def __init__(self, reason: str, advice: str) -> None:
+        super().__init__("no-build", reason, advice)
+
+
+class InfrastructureError(CellError):
+    """Something went wrong that is not the stack's fault."""
+
+    verdict = "error"
+
+
+class IncompatibleError(CellError):
+    """The stack was turned away before any probe ran."""
+
+    verdict = "fail"
+
+
+def tool_error(cause: str, doing: str, message: object, advice: str) -> InfrastructureError:
+    """InfrastructureError from another tool's error. A full disk shows up in any of them."""
+    text = " ".join(str(message).split())
+    if "no space left on device" in text.lower() or "disk quota exceeded" in text.lower():
+        cause, advice = "disk", DISK_ADVICE
+    return InfrastructureError(cause, f"{doing}: {shorten(text, 500)}", advice)
+
+
+@contextlib.contextmanager
+def one_cell() -> Iterator[None]:
+    """Whatever goes wrong inside, even a bug of ours, is a CellError and stops no other cell."""
+    try:
+        yield
+    except (CellError, UsageError):
+        raise
+    except OSError as error:
+        refused = error.errno in (errno.EACCES, errno.EROFS, errno.EPERM, errno.ENOTDIR)
+        advice = "Check that path. MATRIX_CACHE_DIR names the cache, which must be writable."
+        cause = "disk" if refused else "unknown"
+        raise tool_error(cause, "A file operation failed", error, advice) from error
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        doing = f"cuda-matrix itself failed at {Path(frame.filename).name}:{frame.lineno}"
+        raise tool_error("unknown", doing, repr(error), "Please report this.") from error

@@ -1,1 +1,0 @@
-"""What a cell would do on a GPU that is not here, from its binaries and the driver tables."""

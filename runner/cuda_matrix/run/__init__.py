@@ -1,0 +1,1 @@
+"""Takes cells through the stages: the pipeline, scheduling, probing and the results folder."""

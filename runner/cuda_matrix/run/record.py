@@ -1,0 +1,75 @@
+"""One probing of one stack, with all that judging and reporting it need."""
+
+import copy
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timezone
+from typing import Any
+
+from cuda_matrix.model.engine import Sandbox
+from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, Label
+from cuda_matrix.model.lock import Note
+from cuda_matrix.model.observations import Machine, Observations
+from cuda_matrix.support.hashing import digest
+
+ENDING_SIZE = 16_000
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@dataclass
+class ProbeLog:
+    """What the probes printed, and between it what each one found."""
+
+    whole: list[str] = field(default_factory=list)
+    by_probe: dict[str, list[str]] = field(default_factory=dict)
+    # The libraries that were loaded from outside our own prefix, by their real paths.
+    mapped: list[str] = field(default_factory=list)
+
+    def ending(self) -> str:
+        """The last of what was printed, in whole lines, short enough to keep in the results."""
+        text = "".join(f"--- {name}\n{''.join(parts)}" for name, parts in self.by_probe.items())
+        return text if len(text) <= ENDING_SIZE else text[-ENDING_SIZE:].partition("\n")[2]
+
+    def copy(self) -> "ProbeLog":
+        return copy.deepcopy(self)
+
+
+@dataclass(frozen=True)
+class Record:
+    label: Label
+    fingerprint: str
+    image: str | None
+    # The base that the user named, and the loader variables that were kept.
+    base: str | None
+    variables: dict[str, str]
+    notes: tuple[Note, ...]
+    seen: Observations = field(default_factory=lambda: Observations(Machine(), (), ()))
+    log: ProbeLog = field(default_factory=ProbeLog)
+    measured_at: str = field(default_factory=now)
+
+    @classmethod
+    def blank(cls, environment: Environment, sandbox: Sandbox) -> "Record":
+        # A base that the user named is part of the stack. Ours is not, and differs between hosts.
+        base = sandbox.base if environment.bases else None
+        fingerprint = environment.fingerprint
+        return cls(
+            label=environment.label,
+            fingerprint=digest(fingerprint, base.id) if base else fingerprint,
+            image=sandbox.image,
+            base=base.name if base else None,
+            variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES},
+            notes=environment.notes + sandbox.notes,
+        )
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Record":
+        label = Label(**fields["label"])
+        typed: dict[str, Any] = {
+            "label": replace(label, owned=tuple(label.owned)),
+            "notes": tuple(Note(**note) for note in fields["notes"]),
+            "seen": Observations.from_json(fields["seen"]),
+            "log": ProbeLog(**fields["log"]),
+        }
+        return cls(**fields | typed)

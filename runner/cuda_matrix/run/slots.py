@@ -1,0 +1,93 @@
+"""Who may use a GPU now. Cells share one only as far as its free memory and the cores allow."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cuda_matrix.model.cell import Shape
+from cuda_matrix.model.host import Gpu, Placement
+from cuda_matrix.support import cancellation
+from cuda_matrix.support.workers import Once
+from cuda_matrix.system import nvml
+
+# A context, a framework's workspaces and the largest of our own products.
+BYTES_A_CELL = 4 << 30
+# Most of a probe's time goes into checking its output, on the CPU.
+CORES_A_CELL = 4
+MOST_CELLS = 8
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0))
+
+
+def most_at_once(has_gpu: bool) -> int:
+    return min(MOST_CELLS, max(2, cores() // (CORES_A_CELL if has_gpu else 1)))
+
+
+@dataclass(eq=False)
+class GpuSlot:
+    gpus: frozenset[Gpu | None]
+    alone: bool
+    # Another cell used one of these GPUs meanwhile.
+    shared: bool = False
+
+
+class GpuSlots:
+    def __init__(self, shapes: Sequence[Shape], at_once: int | None) -> None:
+        """With `at_once`, the engine's own scheduler gives each of that many a GPU to itself."""
+        self._at_once = at_once
+        largest = max((s.batch * (s.m * s.k + s.k * s.n + s.m * s.n) for s in shapes), default=0)
+        # In float64, and twice: frameworks keep what they have freed.
+        self._need = BYTES_A_CELL + 16 * largest
+        self._room: Once[int] = Once()
+        self._changed = threading.Condition()
+        self._waiting: list[GpuSlot] = []
+        self._seated: list[GpuSlot] = []
+
+    @contextlib.contextmanager
+    def take(self, target: Placement, alone: bool = False) -> Iterator[GpuSlot]:
+        gpus: Sequence[Gpu | None] = target.gpus or [None]
+        seat = GpuSlot(frozenset(() if self._at_once else gpus), alone)
+        # Asked once, before any cell of ours has taken memory.
+        room = {gpu: self._room_on(gpu) for gpu in seat.gpus}
+        most = self._at_once or most_at_once(bool(target.gpu))
+        with self._changed:
+            self._waiting.append(seat)
+            try:
+                while len(self._seated) >= most or not self._is_free(seat, room):
+                    self._changed.wait(cancellation.POLL_SECONDS)
+                    cancellation.check()
+            finally:
+                self._waiting.remove(seat)
+            for other in self._seated:
+                if other.gpus & seat.gpus:
+                    other.shared = seat.shared = True
+            self._seated.append(seat)
+        try:
+            yield seat
+        finally:
+            with self._changed:
+                self._seated.remove(seat)
+                self._changed.notify_all()
+
+    def _is_free(self, seat: GpuSlot, room: dict[Gpu | None, int]) -> bool:
+        # First come, first served, or a cell that must be alone could wait for ever.
+        if any(other.gpus & seat.gpus for other in self._waiting[: self._waiting.index(seat)]):
+            return False
+        for gpu in seat.gpus:
+            there = [other for other in self._seated if gpu in other.gpus]
+            if there and (seat.alone or there[0].alone or len(there) >= room[gpu]):
+                return False
+        return True
+
+    def _room_on(self, gpu: Gpu | None) -> int:
+        def ask() -> int:
+            if gpu is None:
+                return MOST_CELLS
+            memory = nvml.memory(gpu)
+            return memory.free // self._need if memory and memory.shareable else 1
+
+        return self._room.get(gpu, ask)

@@ -1,0 +1,1 @@
+"""Errors, files, locks, threads, redaction and progress events. Nothing here knows of CUDA."""

@@ -1,0 +1,40 @@
+"""Small pieces of sentences."""
+
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    """One line with no control characters: a library's message must not drive a terminal."""
+    return " ".join(printable(text).split())
+
+
+def printable(text: str) -> str:
+    return CONTROL.sub(" ", ESCAPE.sub("", text))
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    known = sorted(choices)
+    close = get_close_matches(word.lower(), known, n=1)
+    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(known)}."
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!", "…")) else text + "."
+
+
+def followed(reason: str, advice: str) -> str:
+    """A reason that ends in another program's words may lack its full stop."""
+    return f"{sentence(reason)} {advice}" if advice else reason
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def size(count: int) -> str:
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"

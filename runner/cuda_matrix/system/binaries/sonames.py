@@ -1,0 +1,19 @@
+"""Whose a shared library is, by its name."""
+
+import re
+
+from cuda_matrix.catalog import datafiles, libraries
+
+
+def is_cuda(soname: str) -> bool:
+    return bool(re.match(libraries.file_pattern(), soname)) or _is(soname, "nvidia", "driver")
+
+
+def comes_with_the_machine(soname: str) -> bool:
+    """The driver's, the system's, or the loader itself."""
+    return soname.startswith(("ld-linux", "ld64.so")) or _is(soname, "driver", "system")
+
+
+def _is(soname: str, *kinds: str) -> bool:
+    names = "|".join(datafiles.read("binaries")[kind] for kind in kinds)
+    return bool(re.fullmatch(rf"lib(?:{names})(?:-[0-9a-f]{{8}})?\.so(?:\.\d+)*", soname))

@@ -1,0 +1,54 @@
+"""A GPU's memory and who holds it, from NVML. Unlike CUDA, it needs none of that memory to ask."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cuda_matrix.model.host import Gpu
+
+
+@dataclass(frozen=True)
+class Holder:
+    pid: int
+    # None where the driver does not say, as on WSL2.
+    bytes: int | None
+    # None for a process of another container. Never its arguments, which may hold secrets.
+    name: str | None
+
+
+@dataclass(frozen=True)
+class Memory:
+    free: int
+    total: int
+    # Whether the GPU takes more than one process at a time.
+    shareable: bool
+    holders: tuple[Holder, ...]
+
+
+def memory(gpu: Gpu) -> Memory | None:
+    """None if NVML is not there, or does not know this GPU."""
+    try:
+        import pynvml
+    except ImportError:
+        return None
+    with contextlib.suppress(pynvml.NVMLError):
+        pynvml.nvmlInit()
+        handle = pynvml.nvmlDeviceGetHandleByUUID(gpu.uuid)
+        amounts = pynvml.nvmlDeviceGetMemoryInfo(handle)
+        shareable, processes = False, []
+        with contextlib.suppress(pynvml.NVMLError):
+            shareable = pynvml.nvmlDeviceGetComputeMode(handle) == pynvml.NVML_COMPUTEMODE_DEFAULT
+        with contextlib.suppress(pynvml.NVMLError):
+            processes += pynvml.nvmlDeviceGetComputeRunningProcesses(handle)
+            processes += pynvml.nvmlDeviceGetGraphicsRunningProcesses(handle)
+        holders = sorted(set(map(_holder, processes)), key=lambda h: (-(h.bytes or 0), h.pid))
+        return Memory(amounts.free, amounts.total, shareable, tuple(holders))
+    return None
+
+
+def _holder(process: Any) -> Holder:
+    name = None
+    with contextlib.suppress(OSError):
+        name = Path(f"/proc/{process.pid}/comm").read_text(errors="replace").strip()
+    return Holder(process.pid, process.usedGpuMemory, name)

@@ -1,0 +1,1 @@
+"""`matrix check`: the probes, on the environment that the user is in."""

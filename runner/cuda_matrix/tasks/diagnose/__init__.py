@@ -1,0 +1,1 @@
+"""`matrix diagnose`: from a log's messages and facts to its cause."""

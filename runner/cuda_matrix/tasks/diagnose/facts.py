@@ -1,0 +1,114 @@
+"""What a log says of its GPU, its stack and the products that failed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from cuda_matrix.analysis.logs.scan import Clue, Quote, Scan
+from cuda_matrix.catalog import frameworks
+from cuda_matrix.model.cell import Shape
+
+T = TypeVar("T")
+
+UNITS = {"b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+# How routines, and cuBLASLt's codes, name the types. The first that fits counts.
+DTYPES = {
+    "bfloat16": r"bfloat16|CUDA_R_16BF|abc?Type 14\b",
+    "float16": r"float16|CUDA_R_16F|abc?Type 2\b|(Blas |cublas)Hgemm|SgemmEx",
+    "float64": r"float64|CUDA_R_64F|abc?Type 1\b|(Blas |cublas)Dgemm",
+}
+
+
+@dataclass(frozen=True)
+class Fact(Generic[T]):
+    value: T
+    quote: Quote
+
+
+@dataclass(frozen=True)
+class Facts:
+    gpu: Fact[str] | None
+    # Of every GPU that the log names.
+    capabilities: tuple[Fact[str], ...]
+    architectures: Fact[tuple[float, ...]] | None
+    cuda: Fact[str] | None
+    cudnn: Fact[str] | None
+    driver: Fact[str] | None
+    driver_cuda: Fact[str] | None
+    free_bytes: Fact[int] | None
+    free_at_failure: Fact[int] | None
+    # Where the program says that it has a GPU.
+    working: Quote | None
+
+    def to_json(self) -> dict[str, object]:
+        capability = next(iter(self.capabilities), None)
+        found = vars(self) | {"capability": capability, "free_at_failure": None}
+        return {name: fact.value for name, fact in found.items() if isinstance(fact, Fact)}
+
+
+def gather(notes: Scan) -> Facts:
+    def first(name: str) -> Fact[str] | None:
+        return next(map(_dotted, notes.about(name)), None)
+
+    models = notes.about("gpu")
+    capabilities = [_dotted(clue) for clue in notes.about("capability")]
+    free, left = (
+        [Fact(_free_bytes(clue), clue.quote) for clue in notes.about(name)]
+        for name in ("free_memory", "free_at_failure")
+    )
+    at_failure = min(left, key=lambda fact: fact.value, default=None)
+    # Only these releases have that folder, and all are built with a CUDA 10.
+    old = next((Fact("10", clue.quote) for clue in notes.about("tensorflow_core")), None)
+    return Facts(
+        gpu=Fact(models[0].groups[0], models[0].quote) if models else None,
+        capabilities=tuple(capabilities or (Fact(clue.groups[1], clue.quote) for clue in models)),
+        architectures=next(filter(None, map(_architectures, notes.about("architectures"))), None),
+        cuda=first("cuda") or _built_with(first("tensorflow")) or first("installed_cuda") or old,
+        cudnn=first("cudnn"),
+        driver=first("driver"),
+        driver_cuda=first("driver_cuda"),
+        # The log may not say which GPU was used, so memory is short only if it is on all.
+        free_bytes=at_failure or max(free, key=lambda fact: fact.value, default=None),
+        free_at_failure=at_failure,
+        working=next((clue.quote for clue in notes.about("working")), None),
+    )
+
+
+def shapes(notes: Scan) -> list[Shape]:
+    """The failed products, as far as `shapes:` can hold them."""
+    return list(dict.fromkeys(_shapes(notes)))
+
+
+def _shapes(notes: Scan) -> Iterator[Shape]:
+    routine = "".join(clue.groups[0] for clue in notes.about("routine")[:1])
+    for clue in sorted(notes.about("shape"), key=lambda clue: clue.quote):
+        sizes = {name: int(digits) for name, digits in clue.named.items()}
+        text = f"{clue.quote.text} {routine}"
+        dtype = next((name for name, sign in DTYPES.items() if re.search(sign, text, re.I)), None)
+        if all(0 < size < 2**31 for size in sizes.values()):
+            yield Shape(**sizes, dtype=dtype or "float32")
+
+
+def _dotted(clue: Clue) -> Fact[str]:
+    return Fact(".".join(clue.groups), clue.quote)
+
+
+def _built_with(tensorflow: Fact[str] | None) -> Fact[str] | None:
+    tested = frameworks.get("tensorflow").tested_with(tensorflow.value) if tensorflow else None
+    return Fact(tested.cuda, tensorflow.quote) if tensorflow and tested else None
+
+
+def _architectures(clue: Clue) -> Fact[tuple[float, ...]] | None:
+    """From `sm_86`, `8.6`, Paddle's `86` or llama.cpp's `860`."""
+    text = clue.groups[0]
+    built = [int(number) / 10 for number in re.findall(r"_(\d{2,3})", text)]
+    built += map(float, re.findall(r"\d+\.\d", text))
+    if not built and (numbers := [int(number) for number in re.findall(r"\d{2,4}", text)]):
+        built = [number / (100 if min(numbers) >= 200 else 10) for number in numbers]
+    return Fact(tuple(sorted(set(built))), clue.quote) if built else None
+
+
+def _free_bytes(clue: Clue) -> int:
+    size = float(clue.named["size"]) - float(clue.named.get("used", 0))
+    return max(0, int(size * UNITS[clue.named.get("unit", "b").lower()]))

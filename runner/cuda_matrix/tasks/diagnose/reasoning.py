@@ -1,0 +1,195 @@
+"""From the notes on a log to its cause, or to the causes that it leaves open."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+
+from cuda_matrix.analysis.logs.scan import Quote, Scan, Sighting
+from cuda_matrix.catalog import symptoms
+from cuda_matrix.catalog.symptoms import Weight
+from cuda_matrix.model.cell import Shape
+from cuda_matrix.tasks.diagnose import facts as stack
+from cuda_matrix.tasks.diagnose.facts import Facts
+from cuda_matrix.tasks.diagnose.inference import infer, is_ruled_out
+
+MOST_QUOTES = 6
+# What `matrix check` can find, for a failure that suggests nothing.
+ANY_FAULT = ("user-code", "library-mismatch", "python-abi", "out-of-memory", "gpu-not-visible")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    cause: str
+    reason: str
+    advice: str
+    evidence: tuple[Quote, ...] = ()
+    # With `unknown`, what it may be; with a cause, what else.
+    candidates: tuple[str, ...] = ()
+    command: str | None = None
+    shapes: tuple[Shape, ...] = ()
+    facts: Facts | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "cause": self.cause,
+            "reason": self.reason,
+            "candidates": list(self.candidates),
+            "command": self.command,
+            "evidence": [quote.text for quote in self.evidence],
+            "evidence_lines": [quote.number for quote in self.evidence],
+            "advice": self.advice,
+            "shapes": [asdict(shape) for shape in self.shapes],
+            "facts": self.facts.to_json() if self.facts else {},
+        }
+
+
+def diagnose(notes: Scan) -> Diagnosis:
+    facts = stack.gather(notes)
+    sightings = [
+        replace(s, weight=Weight.HARMLESS) if _outlived(s, notes) else s
+        for s in notes.sightings
+        if not _refuted(s, facts)
+    ]
+    trouble = [s for s in sightings if s.weight != Weight.HARMLESS]
+    found = (
+        _explain(trouble + _suspects(sightings), facts)
+        if trouble
+        else _no_failure(sightings, notes)
+    )
+    # One line may be both the symptom and a fact.
+    quotes = {quote.position: quote for quote in reversed(found.evidence[:MOST_QUOTES])}
+    return replace(
+        found,
+        evidence=tuple(sorted(quotes.values())),
+        shapes=tuple(stack.shapes(notes)),
+        facts=facts,
+    )
+
+
+def _refuted(sighting: Sighting, facts: Facts) -> bool:
+    """A complaint of no GPU or no library, from a program that goes on to use the GPU."""
+    cause = sighting.symptom.cause
+    return (
+        (cause == "gpu-not-visible" or (cause == "library-missing" and sighting.survived))
+        and sighting.weight > Weight.ERROR
+        and facts.working is not None
+        and facts.working.position > sighting.quote.position
+    )
+
+
+def _outlived(sighting: Sighting, notes: Scan) -> bool:
+    if sighting.weight == Weight.DOUBT:
+        return notes.ends_well
+    # An allocator that is refused tries again with less.
+    is_mild = sighting.weight == Weight.WARNING or sighting.survived
+    return is_mild and sighting.symptom.cause == "out-of-memory" and sighting.went_on
+
+
+def _suspects(sightings: list[Sighting]) -> list[Sighting]:
+    """What is harmless by itself, but accounts for a failure that names no cause."""
+    vague = [s for s in sightings if s.weight == Weight.VAGUE]
+    return [
+        replace(s, weight=Weight.WARNING)
+        for s in sightings
+        if s.weight == Weight.HARMLESS and vague and s.symptom.cause in vague[0].symptom.candidates
+    ]
+
+
+def _explain(trouble: list[Sighting], facts: Facts) -> Diagnosis:
+    failure = next((s for s in trouble if s.weight == Weight.VAGUE or s.symptom.is_final), None)
+    leading = next(s for s in trouble if not _is_beside_the_point(s, failure))
+    if found := _decide(leading, trouble, facts):
+        return found
+    # The facts could not choose. Another message may, if it names one of the candidates.
+    for other in trouble:
+        if other.symptom.cause in leading.symptom.candidates and other.weight < Weight.VAGUE:
+            found = _decide(other, trouble, facts)
+            if found and not _is_beside_the_point(other, failure):
+                return replace(found, evidence=(leading.quote, *found.evidence))
+    return _undecided(leading, trouble, facts)
+
+
+def _is_beside_the_point(sighting: Sighting, failure: Sighting | None) -> bool:
+    """A warning that cannot account for the failure, or an effect that may only be its echo."""
+    cause = sighting.symptom.cause
+    if failure is None or cause in (None, failure.symptom.cause, *failure.symptom.candidates):
+        return False
+    if sighting.quote.position > failure.quote.position:
+        return sighting.weight == Weight.EFFECT and not failure.symptom.is_final
+    return sighting.weight == Weight.WARNING or (
+        sighting.weight == Weight.EFFECT and sighting.survived
+    )
+
+
+def _decide(sighting: Sighting, trouble: list[Sighting], facts: Facts) -> Diagnosis | None:
+    symptom = sighting.symptom
+    inference = infer(sighting, facts) if sighting.weight < Weight.HINT else None
+    cause = inference.cause if inference else symptom.cause
+    if cause is None or (not inference and is_ruled_out(symptom, facts)):
+        return None
+    reason, advice = symptom.meaning, symptom.advice
+    quotes, others = [sighting.quote], symptom.candidates
+    if inference:
+        usual = advice if cause == symptom.cause else symptoms.causes()[cause].advice
+        reason, advice = inference.reason, inference.advice or usual
+        quotes += inference.quotes
+        others = () if inference.certain else others
+    quotes += _agreeing(cause, trouble)
+    candidates = tuple(other for other in others if other != cause)
+    command = symptom.command if candidates else None
+    return Diagnosis(cause, reason, advice, tuple(dict.fromkeys(quotes)), candidates, command)
+
+
+def _agreeing(cause: str, trouble: list[Sighting]) -> list[Quote]:
+    """Other lines that name this cause, and the first failure that it accounts for."""
+    naming = [s.quote for s in trouble if s.symptom.cause == cause]
+    following = [s.quote for s in trouble if not s.symptom.cause and cause in s.symptom.candidates]
+    return naming[:3] + following[:1]
+
+
+def _undecided(leading: Sighting, trouble: list[Sighting], facts: Facts) -> Diagnosis:
+    symptom = leading.symptom
+    named = [
+        s
+        for s in trouble
+        if s.symptom.cause not in (None, "unknown") and not is_ruled_out(s.symptom, facts)
+    ]
+    candidates = _distinct([*symptom.candidates, *(s.symptom.cause for s in named)]) or ANY_FAULT
+    if len(symptom.candidates) == len(candidates) == 1:
+        return Diagnosis(candidates[0], symptom.meaning, symptom.advice, (leading.quote,))
+    if symptom.command == "matrix check":
+        advice = (
+            "Run `matrix check` where it failed, or `matrix check --python PATH` for another "
+            "environment: it names the first layer that breaks."
+        )
+    else:
+        advice = f"Run `{symptom.command}`."
+    quotes = [s.quote for s in trouble if s.symptom is symptom] + [s.quote for s in named[:2]]
+    if len(symptom.candidates) != 1:
+        advice = f"{advice} {symptom.advice}".strip()
+    return Diagnosis("unknown", symptom.meaning, advice, tuple(quotes), candidates, symptom.command)
+
+
+def _no_failure(harmless: list[Sighting], notes: Scan) -> Diagnosis:
+    if not notes.has_text and not harmless:
+        advice = "Capture both streams of the program, as in `COMMAND > run.log 2>&1`."
+        return Diagnosis("unknown", "The log is empty, or is not text.", advice)
+    if notes.is_bare and not harmless:
+        reason = "The message is not a known one, and nothing shows that the program went on."
+        advice = "Diagnose the whole log, or run `matrix check` where it was printed."
+        return Diagnosis("unknown", reason, advice, (), ANY_FAULT, "matrix check")
+    usual = symptoms.causes()["none"]
+    reason = " ".join([usual.meaning, *_distinct(map(_excuse, harmless))])
+    # The first of each kind before the second of any.
+    kinds = {s.symptom: s.quote for s in reversed(harmless)}
+    quotes = dict.fromkeys([*sorted(kinds.values()), *(s.quote for s in harmless)])
+    return Diagnosis("none", reason, usual.advice, tuple(quotes))
+
+
+def _excuse(sighting: Sighting) -> str:
+    if sighting.symptom.weight == Weight.HARMLESS:
+        return sighting.symptom.meaning
+    return "The program complained of something, and went on."
+
+
+def _distinct(texts: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))

@@ -1,0 +1,1 @@
+"""`matrix suggest`: tables prune, then binaries, and then a real run confirms."""
