@@ -2,14 +2,18 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+PARALLEL := --numprocesses=auto --maxprocesses=4 --dist=loadgroup
 
-.PHONY: run test test-slow test-kubernetes lint format install clean
+.PHONY: run test test-integration test-slow test-kubernetes lint format schemas install clean
 
 run: $(INSTALLED)  ## Run matrix.yaml; pass more as ARGS="--link"
 	$(BIN)/matrix run $(ARGS)
 
-test: $(INSTALLED)  ## All but the two tiers below; uses Docker and a GPU where they are
-	$(BIN)/pytest -m "not slow and not kubernetes" $(ARGS)
+test: $(INSTALLED)  ## All but the three tiers below; uses Docker and a GPU where they are
+	$(BIN)/pytest $(PARALLEL) -m "not integration and not slow and not kubernetes" $(ARGS)
+
+test-integration: $(INSTALLED)  ## Mishaps, remote daemons, registries and the CI examples; needs root
+	$(BIN)/pytest $(PARALLEL) -m "integration and not slow" $(ARGS)
 
 test-slow: $(INSTALLED)  ## PyTorch, TensorFlow and JAX for real, Podman and export: several GB each
 	$(BIN)/pytest -m slow $(ARGS)
@@ -21,11 +25,14 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format .
+
+schemas: $(INSTALLED)  ## Write the JSON Schemas from the code
+	$(BIN)/python scripts/schemas.py
 
 install: $(INSTALLED)
 

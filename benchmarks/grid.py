@@ -24,7 +24,8 @@ from tabulate import tabulate
 from cuda_matrix.config.load import load
 from cuda_matrix.engines.build import host_files
 from cuda_matrix.engines.build.archive import Archive, tree
-from cuda_matrix.model.engine import Site
+from cuda_matrix.engines.local import LocalSandbox
+from cuda_matrix.model.engine import PreparedCell, Site
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment, Label
 from cuda_matrix.model.host import Host, Placement
 from cuda_matrix.resolve import lockfile
@@ -113,7 +114,10 @@ class Bench:
         label = Label("cupy", owned=("cudart", "cublas"))
         environment = Environment(label, "", library_folders=LIBRARIES, cuda_major=12)
         config, site = load(self.folder / "matrix.yaml"), Site(str(prefix), "", "", "", "")
-        return json.dumps(ProbePlan(config, environment, (), site, Placement(Host(), None)).plan())
+        prepared = PreparedCell(
+            config.cells[0], environment, LocalSandbox(environment, site, None, ())
+        )
+        return json.dumps(ProbePlan(config, prepared, Placement(Host(), None)).to_json())
 
     def docker_loop(self, daemon, scratch):
         client = daemon.client
@@ -134,7 +138,7 @@ class Bench:
         def loop():
             for name, lock in self.locks.items():
                 build(DOCKERFILE.format(pins=" ".join(pins(lock)), libraries=libraries), name)
-                command = ["python", "/probes", "ladder", plan]
+                command = ["python", "/probes", "run", plan]
                 output = client.containers.run(name, command, remove=True, network_mode="none")
                 assert_probed(output.decode())
 
@@ -149,7 +153,7 @@ class Bench:
         for name, lock in names.items():
             prefix = scratch / ".tox" / name
             (scratch / f"{name}.json").write_text(self.plan(prefix))
-            script = f'python {assets.PROBES} ladder "$(cat {name}.json)" > {name}.out'
+            script = f'python {assets.PROBES} run "$(cat {name}.json)" > {name}.out'
             lines += [
                 f"[env.{name}]",
                 f"base_python = ['{self.python}/bin/python']",

@@ -40,12 +40,12 @@ REPORTED = [
     Case("tensorflow-25403", stack("cublas", cuda="9.2"), "RTX 2080", "410"),
     Case("tensorflow-44832", stack("tensorflow==1.15"), "RTX 3080", "455"),
     Case("tensorflow-44200", stack("tensorflow==1.15"), "RTX 3090", "455"),
-    Case("tensorflow-44832-mended", stack("tensorflow==1.15"), "GTX 970", "455", works=True),
+    Case("tensorflow-44832-fixed", stack("tensorflow==1.15"), "GTX 970", "455", works=True),
     Case("pytorch-88038", stack("torch==1.13"), "L4", "525"),
     Case("pytorch-87595", stack("torch==1.13"), "RTX 4090", "520"),
     Case("tensorflow-90291", stack("tensorflow==2.19", python="3.12"), "RTX 5080", "570"),
     Case("pytorch-162574", stack("cublas", cuda="12.5", cudnn="9.11"), "V100", "570"),
-    Case("pytorch-162574-mended", stack("cublas", cuda="12.5", cudnn="9.10"), "V100", "570", True),
+    Case("pytorch-162574-fixed", stack("cublas", cuda="12.5", cudnn="9.10"), "V100", "570", True),
     # The report's 2.7 for CUDA 12.8 is only on PyTorch's index; 2.8 is for the same CUDA.
     Case("exllamav2-786", stack("torch==2.8", python="3.12"), "GTX 1080 Ti", "570"),
 ]

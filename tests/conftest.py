@@ -18,6 +18,27 @@ from tests.support.double import Doubles
 STRICT = bool(os.environ.get("MATRIX_TEST_STRICT"))
 
 
+DOWNLOADS = Path(
+    os.environ.get("MATRIX_TEST_CACHE") or Cache.default().root.with_name("cuda-matrix-tests")
+).resolve()
+
+
+def pytest_sessionstart(session):
+    """Only the downloads last from one run to the next: what is made of them is under test."""
+    if not hasattr(session.config, "workerinput"):
+        for folder in Cache(DOWNLOADS).own_folders():
+            if folder.name not in ("uv", "conda"):
+                shutil.rmtree(folder)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share fixtures, and all of Docker's share a daemon, so each stay together."""
+    for item in items:
+        group = "docker" if item.get_closest_marker("docker") else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_runtest_setup(item):
     if item.get_closest_marker("docker") and not docker_answers():
         pytest.skip("no Docker daemon answers")
@@ -48,19 +69,15 @@ def has_gpu():
 
 
 @pytest.fixture(scope="session")
-def shared_cache(tmp_path_factory):
-    """For real packages, which are downloaded once. MATRIX_TEST_CACHE keeps them between runs."""
+def shared_cache():
+    """For real packages, which are downloaded once."""
     from cuda_matrix.resolve.conda import Conda
 
-    kept = os.environ.get("MATRIX_TEST_CACHE")
-    cache = Cache(Path(kept).resolve() if kept else tmp_path_factory.mktemp("cache"))
     try:
-        Conda(cache, ["conda-forge"]).versions("python")
-    except CellError as trouble:
-        pytest.skip(f"conda-forge is out of reach: {trouble}")
-    yield cache.root
-    if not kept:
-        shutil.rmtree(cache.root, ignore_errors=True)
+        Conda(Cache(DOWNLOADS), ["conda-forge"]).versions("python")
+    except CellError as error:
+        pytest.skip(f"conda-forge is out of reach: {error}")
+    return DOWNLOADS
 
 
 @pytest.fixture

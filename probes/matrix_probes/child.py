@@ -61,12 +61,18 @@ class Child:
         status = self.process.returncode
         if status >= 0:
             return {"outcome": "crashed", "detail": f"the process exited with status {status}"}
-        return {"outcome": "crashed", "detail": f"the process died of {signal_name(-status)}"}
+        name = signal_name(-status)
+        return {
+            "outcome": "crashed",
+            "detail": f"the process died of {name}",
+            "facts": {"signal": name},
+            "problem": "killed" if name == "SIGKILL" else None,
+        }
 
     def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
-        # A process stuck inside the driver cannot be killed; the ladder must still go on.
+        # A process stuck inside the driver cannot be killed; the probes must still go on.
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(timeout=20)
         for end in (self.events, self.output, self.orders):

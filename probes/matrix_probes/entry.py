@@ -9,7 +9,7 @@ from matrix_probes.protocol import send
 
 def main(arguments: List[str]) -> None:
     mode = arguments[0]
-    if mode == "ladder":
+    if mode == "run":
         from matrix_probes.supervisor import Supervisor
 
         Supervisor(json.loads(arguments[1])).run()

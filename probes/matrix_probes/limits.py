@@ -54,6 +54,7 @@ class Limit:
             return {
                 "outcome": "timeout",
                 "detail": f"still compiling PTX after {self.jit_seconds:g} s",
+                "problem": "still-compiling",
             }
         return None
 

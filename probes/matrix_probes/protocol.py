@@ -1,7 +1,7 @@
 """How a probe ends, and how that is sent: one JSON object a line, flushed at once."""
 
 import json
-from typing import IO, Any, Dict
+from typing import IO, Any, Dict, Optional
 
 Json = Dict[str, Any]
 
@@ -10,6 +10,11 @@ class NotOk(Exception):
     """Ends a probe with an outcome other than `ok`. The message is the detail."""
 
     outcome = "failed"
+
+    def __init__(self, detail: str, problem: Optional[str] = None) -> None:
+        """`problem` is one of the runner's `Problem`, for a detail that is in our own words."""
+        super().__init__(detail)
+        self.problem = problem
 
 
 class Failed(NotOk):

@@ -11,8 +11,6 @@ from matrix_probes.operands import Array
 from matrix_probes.protocol import Failed, Json, Wrong
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23, "float16": 2.0**-10, "bfloat16": 2.0**-7}
-# Winograd and FFT convolutions round more than a plain sum does.
-CONVOLUTION_SLACK = {"float32": 32, "float16": 8}
 TILE_SIDE = 512
 OPERAND_ELEMENTS = 1 << 20
 
@@ -34,7 +32,7 @@ def tolerance(dtype: str, k: int) -> float:
     return 4 * (k * summing + math.sqrt(k) * EPSILON[dtype])
 
 
-def check_product(
+def check_matmul(
     left: Array, right: Array, got: Array, dtype: str, facts: Json, slack: float = 1
 ) -> str:
     """Raises Wrong unless `got` is `left @ right`. All three have a leading batch dimension."""
@@ -54,7 +52,10 @@ def check_product(
     expected = math.fsum(left[batch, row].astype(float) * right[batch, :, column].astype(float))
     found = float(got[first])
     if abs(found - expected) <= allowed / 2:
-        raise Failed("the reference is unusable: NumPy's own float64 product is wrong on this CPU")
+        raise Failed(
+            "the reference is unusable: NumPy's own float64 matmul is wrong on this CPU",
+            "bad-reference",
+        )
     raise Wrong(
         f"{wrong} of {got.size} elements are wrong; "
         f"{list(first)} is {found:.7g} and should be {expected:.7g}"
@@ -88,17 +89,3 @@ def _compare(
         bad = ~(error <= allowed)
     at = np.unravel_index(int(bad.argmax()), bad.shape)
     return Tile(worst, int(bad.sum()), tuple(part.start + int(i) for part, i in zip(tile, at)))
-
-
-def check_convolution(images: Array, filters: Array, got: Array, dtype: str, facts: Json) -> str:
-    """Raises Wrong unless `got` is the unpadded cross-correlation, with everything in NCHW."""
-    count, _, height, width = images.shape
-    outputs, _, side, _ = filters.shape
-    rows, columns = height - side + 1, width - side + 1
-    if got.shape != (count, outputs, rows, columns):
-        raise Wrong(f"the result has shape {got.shape}, not {(count, outputs, rows, columns)}")
-    shifted = [images[:, :, y : y + rows, x : x + columns] for y, x in np.ndindex(side, side)]
-    patches = np.stack(shifted, axis=2).reshape(count, -1, rows * columns)
-    weights = np.repeat(filters.reshape(1, outputs, -1), count, axis=0)
-    flat = got.reshape(count, outputs, -1)
-    return check_product(weights, patches, flat, dtype, facts, CONVOLUTION_SLACK[dtype])

@@ -20,6 +20,9 @@ def work(events_descriptor: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.set_inheritable(events_descriptor, False)
     events = os.fdopen(events_descriptor, "w")
+    # While the supervisor plans. A failure comes again in the step that needs it.
+    with contextlib.suppress(Exception):
+        importlib.import_module("numpy")
     bench = Bench(json.loads(sys.stdin.readline()))
     for line in iter(sys.stdin.readline, ""):
         step, started = json.loads(line), time.monotonic()
@@ -31,21 +34,17 @@ def work(events_descriptor: int) -> None:
         sys.stdout.flush()
         sys.stderr.flush()
         send(events, "end", seconds=time.monotonic() - started, **ending)
-        for module in step.get("then_import", ()):
-            # While it waits for its turn. A failure comes again in the step that needs it.
-            with contextlib.suppress(Exception):
-                importlib.import_module("matrix_probes." + module)
 
 
 def attempt(bench: Bench, step: Json) -> Json:
     module, function = step["call"].split(":")
-    bench.facts = {}
+    bench.facts, problem = {}, None
     try:
-        probe = getattr(importlib.import_module("matrix_probes." + module), function)
+        probe = getattr(importlib.import_module(module), function)
         outcome, detail = "ok", probe(bench, **step["arguments"])
     except NotOk as ending:
-        outcome, detail = ending.outcome, str(ending)
+        outcome, detail, problem = ending.outcome, str(ending), ending.problem
     except Exception as error:  # noqa: BLE001 - whatever the stack raises is the observation
         traceback.print_exc()
         outcome, detail = "failed", f"{type(error).__name__}: {str(error).strip()}"
-    return {"outcome": outcome, "detail": detail[:4000], "facts": bench.facts}
+    return {"outcome": outcome, "detail": detail[:4000], "facts": bench.facts, "problem": problem}

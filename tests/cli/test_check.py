@@ -25,7 +25,7 @@ def test_a_healthy_environment_passes_and_its_files_are_named(project, doubles):
     check = project("check", PATH=path, LD_LIBRARY_PATH=f"{doubles()}/driver:{other}")
     lines = [" ".join(line.split()) for line in check.out.splitlines()]
     assert (check.code, lines[-1][:10]) == (0, "pass. All ")
-    assert "ok cuDNN cuDNN 9.1.0; 4 results right" in lines
+    assert "ok cuDNN cuDNN 9.1.0; 1 result right" in lines
     cudnn = lines.index("cudnn 9.1.0 nvidia/all/lib/libcudnn.so.9 (the environment)")
     assert lines[cudnn + 1] == f"shadows {other}/libcudnn.so.9 (LD_LIBRARY_PATH)"
     assert snapshot(project.folder) == before
@@ -43,10 +43,10 @@ def test_the_entry_that_lets_another_cudnn_in_is_named(project, doubles):
     assert "/links ahead of the environment's own" in only(check)["advice"]
 
 
-def test_the_first_rung_that_breaks_with_advice_that_needs_no_configuration(project, doubles):
+def test_the_first_stage_that_breaks_with_advice_that_needs_no_configuration(project, doubles):
     make_env(project.folder / "venv", doubles(), "breaks")
     check = project(*CHECK)
-    assert (check.code, "fail (library-missing), at the rung 'import'." in check.out) == (1, True)
+    assert (check.code, "fail (library-missing), at the stage 'import'." in check.out) == (1, True)
     assert "libcusolver.so.11" in check.out
     assert not any(word in check.out for word in ("cell", "`auto`", "<env>"))
 
@@ -85,7 +85,7 @@ def test_a_full_gpu_lists_who_holds_it(project, doubles):
     # With no framework and no NumPy there, the system's CUDA is probed from our own Python.
     venv.create(project.folder / "venv", symlinks=True)
     check = project(*CHECK, LD_LIBRARY_PATH=f"{double}/driver:{double}/cuda")
-    assert (check.code, "error (out-of-memory), at the rung 'CUDA runtime'" in check.out) == (
+    assert (check.code, "error (out-of-memory), at the stage 'CUDA runtime'" in check.out) == (
         3,
         True,
     )

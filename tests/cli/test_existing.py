@@ -1,4 +1,4 @@
-"""`env:` and `path:` cells, and the framework rungs, with a stand-in for JAX."""
+"""`env:` and `path:` cells, and the framework's probes, with a stand-in for JAX."""
 
 import shutil
 
@@ -34,7 +34,7 @@ def test_an_environment_is_probed_without_the_resolver_and_left_untouched(projec
         "12.4",
         "9.1.0",
     ]
-    assert outcomes(cell)["jax.matmul float32 8 of 4096x4096x3"] == "ok"
+    assert outcomes(cell)["jax.matmul float32 131072 of 1x1x1"] == "ok"
     assert "jax.cpu-control matmul" not in outcomes(cell)
     assert cell["variables"]["LD_LIBRARY_PATH"].endswith("/driver")
     assert snapshot(project.folder / "venv") == before
@@ -147,3 +147,12 @@ def test_checks_run_in_the_project_and_record_what_they_load(project, doubles):
         "cublas"
     ]
     assert (project.folder / "matrix-results/logs/good.check.load.log").read_text() == "mine\n"
+
+
+def test_a_numpy_that_cannot_be_imported_is_the_environment_s_failure(project, env):
+    (env() / "numpy/__init__.py").write_text("import ctypes; ctypes.CDLL('libgfortran.so.99')")
+    cell = project(*LOCAL).only
+    assert (verdict(cell), not_ok(cell)) == (
+        ("fail", "library-missing"),
+        {"numpy.import": "failed"},
+    )

@@ -13,7 +13,8 @@ SILENT = "cublas.sgemm float32 64x128x522"
 LOUD = "cublas.sgemm float32 1x64x4"
 
 
-def test_a_healthy_stack_passes_the_whole_ladder(project, doubles):
+def test_a_healthy_stack_passes_every_probe(project, doubles):
+    project.probe_up_to(None)
     project.use(doubles(), "shapes: [{m: 5, n: 7, k: 9, batch: 2, dtype: float64}]")
     run = project(*LOCAL, "--json")
     cell = run.only
@@ -66,7 +67,7 @@ def test_a_crash_keeps_what_came_before_and_after(project, doubles):
     assert "cublas" in loaded(cell)
 
 
-def test_a_hang_times_out_and_two_end_the_rung(project, doubles):
+def test_a_hang_times_out_and_two_end_the_stage(project, doubles):
     project.use(doubles("hang"), "timeout: 4")
     cell = project(*LOCAL).only
     assert (cell["verdict"], list(not_ok(cell).values())) == ("fail", ["timeout", "timeout"])
@@ -127,21 +128,23 @@ def test_compiling_that_runs_out_of_time_is_an_error(project, doubles):
 
 
 @pytest.mark.parametrize(
-    ("settings", "mend"),
+    ("settings", "fix"),
     [
-        ({"fault": "batch-limit", "cuda": 10000, "capability": 70}, "CUDA 10.1 mends it"),
+        ({"fault": "batch-limit", "cuda": 10000, "capability": 70}, "Fixed in CUDA 10.1"),
         ({"fault": "float-exception", "cuda": 12010}, "12.4.5.8"),
     ],
 )
-def test_known_faults(project, doubles, settings, mend):
+def test_known_issues(project, doubles, settings, fix):
+    project.probe_up_to(None)
     project.use(doubles(**settings))
     cell = project(*LOCAL).only
-    assert (verdict(cell), mend in cell["advice"]) == (("fail", "known-bug"), True)
+    assert (verdict(cell), fix in cell["advice"]) == (("fail", "known-bug"), True)
     lacks_type = outcomes(cell)["cublas.gemm-ex bfloat16 1024x1024x1024"] == "skipped"
     assert lacks_type == ("capability" in settings)
 
 
 def test_a_nan_in_a_half_precision_convolution(project, doubles):
+    project.probe_up_to(80_000_000)
     project.use(doubles("half-nan"))
     cell = project(*LOCAL).only
     assert (cell["verdict"], "is nan" in cell["reason"]) == ("fail", True)

@@ -8,7 +8,7 @@ LOCAL = ("run", "--engine", "local")
 ACROSS = "cublas.across-gpus float32 1024x1024x64"
 
 
-def test_each_gpu_gets_its_own_result_and_a_product_crosses_between_them(project, doubles):
+def test_each_gpu_gets_its_own_result_and_a_matmul_crosses_between_them(project, doubles):
     project.use(doubles("second-gpu", gpus=2))
     run = project(*LOCAL)
     assert [(c["host"]["index"], c["verdict"]) for c in run.results] == [(0, "pass"), (1, "fail")]

@@ -35,7 +35,7 @@ def test_a_run_leaves_valid_results_and_reports_that_name_nobody(project, double
 
 
 def test_report_merges_files_and_keeps_what_a_later_release_added(project):
-    one = save(project.folder / "one.json", result("pass", unknown={"later": 1}))
+    one = save(project.folder / "one.json", result("pass", extra={"later": 1}))
     other = save(project.folder / "other.json", result("fail", driver="535.1"))
     table = project("report", one, other)
     assert (table.code, table.out.count("Some GPU"), "1 pass, 1 fail" in table.out) == (0, 2, True)
@@ -51,8 +51,8 @@ def test_report_merges_files_and_keeps_what_a_later_release_added(project):
         (lambda text: text[:200], "it was cut short"),
         (lambda text: "[1, 2]", "is not a results.json"),
         (lambda text: text.replace('"schema": 1', '"schema": 2'), "Upgrade cuda-matrix"),
-        (lambda text: text.replace('"pass"', '"fine"'), "cells[0] is damaged: there is no verdict"),
-        (lambda text: text.replace('"probes": []', '"probes": [1]'), "probes has the wrong type"),
+        (lambda text: text.replace('"pass"', '"fine"'), "cells[0] is damaged: Invalid enum value"),
+        (lambda text: text.replace('"probes": []', '"probes": [1]'), "at `$.probes[0]`"),
         (lambda text: text.replace("2026-01-01T", "last "), "cells[0] is damaged"),
     ],
 )
@@ -77,7 +77,7 @@ def test_diff(project):
         "broke",
         "mended",
     ]
-    assert "### Mended" in project("diff", old, new, "--format", "markdown").out
+    assert "### Fixed" in project("diff", old, new, "--format", "markdown").out
     assert (project("diff", old, old).code, project("diff", old, old).out) == (
         0,
         "Nothing changed.\n",

@@ -109,6 +109,7 @@ def test_a_container_that_is_killed_is_an_error(project, doubles, daemon):
     assert (process.returncode, "cell: error (engine)" in out) == (3, True)
 
 
+@pytest.mark.integration
 def test_a_daemon_that_cannot_see_our_paths_is_sent_copies(project, doubles):
     make_env(project.folder / "venv", doubles())
     project.write("""

@@ -1,5 +1,6 @@
 """Small images into a real registry on loopback. tests/kubernetes pushes whole cells."""
 
+import contextlib
 import os
 import re
 
@@ -11,7 +12,7 @@ from cuda_matrix.engines.docker.images import Images
 from cuda_matrix.engines.pushing import Registry, tag_of
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.support.cache import Cache
-from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.progress import Progress, TaskStarted
 from tests.support.registry import registry, unused_address
 
 pytestmark = pytest.mark.docker
@@ -22,7 +23,8 @@ SHARED_BYTES = 1_000_000
 def connection(daemon, tmp_path, monkeypatch):
     (tmp_path / "config.json").write_text("{}")
     monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path))
-    return Daemon(Cache(tmp_path / "cache"))
+    with contextlib.closing(Daemon(Cache(tmp_path / "cache"))) as connection:
+        yield connection
 
 
 @pytest.fixture
@@ -38,16 +40,17 @@ def siblings(connection):
     return [add(parent, 10), add(parent, 20)]
 
 
-def test_a_layer_is_stored_once_and_an_image_sent_once(connection, siblings, tmp_path, capsys):
+def test_a_layer_is_stored_once_and_an_image_sent_once(connection, siblings, tmp_path):
     with registry(tmp_path) as address:
 
         def push():
-            target = Registry(connection, f"{address}/a/b", Progress())
-            return [target.push(image, "torch-2.6+cu124") for image in siblings]
+            events = []
+            target = Registry(connection, f"{address}/a/b", Progress(events.append))
+            names = [target.push(image, "torch-2.6+cu124") for image in siblings]
+            return names, [event.activity for event in events if isinstance(event, TaskStarted)]
 
-        first, sent = push(), capsys.readouterr().err
-        assert push() == first
-    assert (sent.count("Pushing"), capsys.readouterr().err.count("Pushing")) == (2, 0)
+        first, activities = push()
+        assert (activities, push()) == (["push", "push"], (first, []))
     assert len(set(first)) == 2
     assert re.fullmatch(rf"{address}/a/b:torch-2.6-cu124-\w{{20}}@sha256:\w{{64}}", first[0])
     blobs = {path.parent.name: path.stat().st_size for path in tmp_path.glob("**/blobs/**/data")}

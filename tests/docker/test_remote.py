@@ -10,7 +10,7 @@ from tests.support import remote
 from tests.support.command import outcomes, verdict
 from tests.support.own_daemon import own_daemon
 
-pytestmark = pytest.mark.docker
+pytestmark = [pytest.mark.docker, pytest.mark.integration]
 
 
 @pytest.fixture(scope="module")

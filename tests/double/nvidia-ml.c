@@ -6,6 +6,7 @@ typedef struct { unsigned pid; unsigned long long bytes; unsigned gpu, instance;
 static int full(void) { return fault("no-memory") || fault("little-memory"); }
 
 int nvmlInitWithFlags(unsigned flags) { return 0; }
+int nvmlShutdown(void) { return 0; }
 int nvmlDeviceGetHandleByUUID(const char *uuid, void **handle) { return *handle = (void *)1, 0; }
 int nvmlDeviceGetComputeMode(void *handle, int *mode) { return *mode = 0, 0; }
 int nvmlDeviceGetGraphicsRunningProcesses_v3(void *handle, unsigned *count, Process *list) { return 3; }

@@ -13,6 +13,7 @@ from cuda_matrix.engines.kubernetes.api import Api
 from cuda_matrix.engines.kubernetes.jobs import Jobs
 from cuda_matrix.model.config import Cluster
 from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.support.progress import Progress
 from tests.support.cluster import NAMESPACE
 
 pytestmark = pytest.mark.kubernetes
@@ -38,7 +39,7 @@ def job(fleet, monkeypatch):
 
 def connect():
     api = Api(access.find(SETTINGS, None), patience=60, connections=12)
-    return contextlib.closing(Jobs(api, SETTINGS, print))
+    return contextlib.closing(Jobs(api, SETTINGS, Progress(print)))
 
 
 def output(jobs, job):

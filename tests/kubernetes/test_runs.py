@@ -13,7 +13,7 @@ pytestmark = pytest.mark.kubernetes
 
 
 def test_cells_are_judged_cached_and_cleared_away(fleet, cluster):
-    fleet.program = fleet.whole_program
+    fleet.probe_up_to(None)
     fleet.configure(["none", "old-driver"])
     with cluster.counting() as calls:
         run = fleet.run()

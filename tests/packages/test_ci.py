@@ -14,7 +14,7 @@ from cuda_matrix.support.cache import Cache
 from tests.support.command import ROOT
 from tests.support.results import result, save
 
-pytestmark = pytest.mark.packages
+pytestmark = [pytest.mark.packages, pytest.mark.integration]
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 WORKFLOW = (ROOT / "examples/github-workflow.yml").read_text()
 

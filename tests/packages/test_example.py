@@ -26,6 +26,7 @@ def assert_untested_on_the_requested_libraries(cell):
 
 
 @pytest.mark.docker
+@pytest.mark.integration
 def test_the_example_builds_one_image_a_cell_from_shared_layers(online, daemon):
     shutil.copy(ROOT / "matrix.yaml", online.folder)
     assert online("plan", "--resolve", "--json").json["bytes"] < 2e9
@@ -97,6 +98,7 @@ def test_a_file_that_is_not_the_locked_one_is_refused(online):
 
 
 @pytest.mark.docker
+@pytest.mark.integration
 def test_the_user_s_template_is_built_on_top(online, daemon):
     online.write(SMALL + "template: my.j2\nchecks: [{name: copied, run: grep 9.2.148 /made /note}]")
     online.write("FROM {{ parent }}\nCOPY note /note\nRUN echo {{ cuda }} > /made\n", "my.j2")
@@ -109,6 +111,7 @@ def test_the_user_s_template_is_built_on_top(online, daemon):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.integration
 def test_installed_elsewhere_it_runs_the_job(online, tmp_path, source):
     def call(*command):
         subprocess.run(command, check=True, cwd=tmp_path)

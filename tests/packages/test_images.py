@@ -12,7 +12,7 @@ from tests.support.command import loaded, not_ok, notes, outcomes, verdict
 from tests.support.environment import JAX
 from tests.support.registry import make_image, publish, registry, unused_address
 
-pytestmark = [pytest.mark.packages, pytest.mark.docker]
+pytestmark = [pytest.mark.packages, pytest.mark.docker, pytest.mark.integration]
 DOCKER = ("run", "--engine", "docker")
 CUDA = "usr/local/cuda/lib64"
 

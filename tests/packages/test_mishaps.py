@@ -13,7 +13,7 @@ from tests.support.command import Project, loaded, verdict
 from tests.support.own_daemon import own_daemon
 from tests.support.shop import Shop
 
-pytestmark = [pytest.mark.packages, pytest.mark.docker]
+pytestmark = [pytest.mark.packages, pytest.mark.docker, pytest.mark.integration]
 DOCKER = ("run", "--engine", "docker")
 
 
@@ -35,7 +35,7 @@ def project(shop, dockerd, tmp_path):
     project = shop.project(tmp_path)
     project.variables["DOCKER_HOST"] = dockerd.host
     yield project
-    shop.mend()
+    shop.repair()
 
 
 def until_line(process, words):
@@ -124,7 +124,7 @@ def test_a_signal_at_every_stage(project, shop, dockerd, number, stage):
     if number != signal.SIGKILL:
         assert process.returncode == 128 + number
         assert_nothing_is_left(project, dockerd)
-    shop.mend()
+    shop.repair()
     assert_sound(project(*DOCKER), False)
     # A killed run's installer may finish its download, and write for a moment after the sweep.
     assert_sound(project(*DOCKER), True)
@@ -197,6 +197,7 @@ def test_a_probe_that_goes_wrong_in_a_container(project, doubles, dockerd, fault
 
 
 def test_a_probe_that_the_kernel_kills_for_memory(project, doubles, dockerd):
+    project.probe_up_to(None)
     project.use(doubles())
     with project.start(*DOCKER) as process:
         (container,) = until(lambda: containers(dockerd))
@@ -216,7 +217,7 @@ def test_a_bad_download(project, shop, dockerd, mishap, words):
     assert (good["verdict"], verdict(broken)) == ("untested", ("error", "network"))
     assert words in broken["reason"]
     assert_nothing_is_left(project, dockerd)
-    shop.mend()
+    shop.repair()
     assert_sound(project(*DOCKER), True, False)
 
 

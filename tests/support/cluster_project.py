@@ -3,7 +3,6 @@
 import contextlib
 import json
 import shutil
-import sys
 
 from tests.support.command import Outcome, Project
 
@@ -11,21 +10,13 @@ from tests.support.command import Outcome, Project
 BASE = "cuda-matrix-test/base:1"
 RUN = ("run", "--engine", "kubernetes")
 SETTINGS = {"runtime_class": "nvidia", "resources": {}, "pending_timeout": 90, "run_timeout": 240}
-# The tool with the first few products only. On the CPU the others take most of a minute a Job.
-SHORT_LADDER = """
-import runpy
-from cuda_matrix.probe import workload
-whole = workload.products
-workload.products = lambda shapes: [s for s in whole(shapes) if s.m * s.n * s.k * s.batch < 300]
-runpy.run_module("cuda_matrix", run_name="__main__")
-"""
 
 
 class ClusterProject(Project):
     def __init__(self, folder, cache, cluster, builder, address, doubles):
         super().__init__(folder, cache)
         self.registry, self._doubles = f"{address}/team/matrix", doubles
-        self.whole_program, self.program = self.program, [sys.executable, "-c", SHORT_LADDER]
+        self.probe_up_to(300)
         self.variables |= {
             "KUBECONFIG": str(cluster.kubeconfig(folder.parent / "kubeconfig")),
             "DOCKER_HOST": builder.host,

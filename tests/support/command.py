@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# Enough for the reported shapes and one convolution.
+SMALL = 10_000_000
 
 
 @dataclass
@@ -41,7 +43,15 @@ class Project:
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.cache = folder, cache
         self.variables = {"MATRIX_CACHE_DIR": str(cache), "CUDA_VISIBLE_DEVICES": ""}
-        self.program = [sys.executable, "-m", "cuda_matrix"]
+        # Or each command would compile the runner again.
+        self.variables["PYTHONDONTWRITEBYTECODE"] = None
+        self.probe_up_to(SMALL)
+
+    def probe_up_to(self, multiplications):
+        """None is the product as it is shipped, with every case."""
+        self.variables["LARGEST_CASE"] = str(multiplications)
+        entry = [ROOT / "tests/small"] if multiplications else ["-m", "cuda_matrix"]
+        self.program = [sys.executable, *entry]
 
     def write(self, text, name="matrix.yaml"):
         path = self.folder / name

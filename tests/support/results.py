@@ -15,7 +15,7 @@ def result(verdict, name="a", cuda="12.4", framework="torch", driver="580.1", da
         "host": {"gpu": gpu, "index": more.pop("index", 0), "capability": "9.0", "driver": driver},
         "measured_at": f"2026-01-{day:02}T10:00:00Z",
         "engine": "local",
-        "verdict": verdict,
+        "prediction" if more.get("source") == "predicted" else "verdict": verdict,
         "cause": "unknown",
         "reason": "Why.",
         "advice": "What to do.",

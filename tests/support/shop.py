@@ -73,7 +73,7 @@ class Shop(Server):
         self.reached.clear()
         self.released.clear()
 
-    def mend(self):
+    def repair(self):
         self.mishap = None
         self.released.set()
 

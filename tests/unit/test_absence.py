@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from cuda_matrix.analysis.wording import word
 from cuda_matrix.model.host import Host
 from cuda_matrix.tasks.check import absence
 
@@ -31,4 +32,4 @@ def test_causes(tmp_path, monkeypatch, files, library, cause, words):
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     finding = absence.explain(Host(library=library))
     assert (finding and finding.cause) == cause
-    assert finding is None or words in finding.reason
+    assert finding is None or words in word(finding.reason)

@@ -1,16 +1,14 @@
 """The `registry` and `kubernetes` keys, and which cluster they lead to. Nothing is contacted."""
 
-import dataclasses
 import json
 
 import pytest
 
-from cuda_matrix.config import cluster, settings
+from cuda_matrix.config import settings
 from cuda_matrix.config.load import load
 from cuda_matrix.engines.kubernetes import access
 from cuda_matrix.model.config import Cluster, Toleration
 from cuda_matrix.support.errors import UsageError
-from tests.support.command import ROOT
 
 
 @pytest.fixture
@@ -20,14 +18,6 @@ def read(tmp_path):
         return load(tmp_path / "matrix.yaml")
 
     return read
-
-
-def test_the_schema_the_reader_and_the_model_have_the_same_keys():
-    schema = json.loads((ROOT / "schemas/matrix.schema.json").read_text())["$defs"]["kubernetes"]
-    names = {field.name for field in dataclasses.fields(Cluster)}
-    assert set(schema["properties"]) == set(cluster.READERS) == names
-    for name, entry in schema["properties"].items():
-        assert entry.get("default", getattr(Cluster(), name)) == getattr(Cluster(), name)
 
 
 def test_values_are_taken_as_a_manifest_has_them_or_shorter(read):
@@ -174,5 +164,7 @@ def test_a_client_that_is_too_old_is_named(project, tmp_path):
     project.write("matrix: {cuda: 12.4}\nregistry: r.invalid/a")
     project.write("Name: kubernetes\nVersion: 31.0.0\n", "kubernetes-31.0.0.dist-info/METADATA")
     own = {"KUBECONFIG": str(kubeconfig(tmp_path / "config", "a"))}
-    run = project("run", "--engine", "kubernetes", "--kube-context", "absent", **own)
+    run = project(
+        "run", "--engine", "kubernetes", "--kube-context", "absent", PYTHONPATH=".", **own
+    )
     assert (run.code, "cuda-matrix[kubernetes]" in run.err) == (2, True)

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from cuda_matrix.analysis.failures import recognise
 from cuda_matrix.analysis.logs.scan import scan_text
+from cuda_matrix.analysis.recognition import recognise
 from cuda_matrix.catalog import clues, symptoms
 from cuda_matrix.tasks.diagnose.reasoning import diagnose
 
@@ -269,7 +269,7 @@ def test_what_cannot_be_decided_has_candidates_and_a_command():
         ("Blas SGEMM launch failed : m=0, n=6, k=7", []),
     ],
 )
-def test_a_failed_product_gives_its_shape_once(line, shapes):
+def test_a_failed_matmul_gives_its_shape_once(line, shapes):
     assert [(s.m, s.n, s.k, s.batch, s.dtype) for s in read(line, line).shapes] == shapes
 
 
@@ -294,9 +294,9 @@ def test_the_rules_name_only_known_causes_and_all_compile():
     assert not any(p.pattern.search("") for group in clues.known().values() for p in group)
 
 
-def test_it_imports_only_the_standard_library_and_yaml():
+def test_it_imports_nothing_heavy():
     code = (
-        "import sys, yaml; before = set(sys.modules);"
+        "import sys, yaml, msgspec, packaging.specifiers; before = set(sys.modules);"
         "import cuda_matrix.analysis.verdict, cuda_matrix.cli.views.diagnose;"
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )

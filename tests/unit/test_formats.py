@@ -81,15 +81,11 @@ def test_nothing_names_a_person_or_a_machine(monkeypatch):
     monkeypatch.setattr(redaction.getpass, "getuser", lambda: "alice")
     monkeypatch.setattr(redaction.socket, "gethostname", lambda: "node17.corp.example")
     monkeypatch.setenv("HUB_TOKEN", "hf_abcdefgh")
-    redaction._rules.cache_clear()
     text = (
         "/home/bob/x.py /scratch/alice/env alice@node17 node17.corp.example hf_abcdefgh malice "
         "GPU-01234567-0123-0123-0123-0123456789ab Serial Number : 165 https://u:p@example.org/a"
     )
-    try:
-        assert redaction.scrub(text) == (
-            "~/x.py /scratch/<user>/env <user>@<host> <host> <secret> malice "
-            "GPU-<uuid> Serial Number : <serial> https://example.org/a"
-        )
-    finally:
-        redaction._rules.cache_clear()
+    assert redaction.scrub(text) == (
+        "~/x.py /scratch/<user>/env <user>@<host> <host> <secret> malice "
+        "GPU-<uuid> Serial Number : <serial> https://example.org/a"
+    )

@@ -7,7 +7,7 @@ import json
 import pytest
 from junitparser import JUnitXml
 
-from cuda_matrix.model.result import PREDICTIONS
+from cuda_matrix.model.enums import Prediction
 from cuda_matrix.report import diff, formats
 from cuda_matrix.report.merge import merge
 from cuda_matrix.run import results_file
@@ -24,7 +24,7 @@ def changes(old, new):
     return [change.kind for change in found], diff.exit_code(found)
 
 
-@pytest.mark.parametrize("prediction", PREDICTIONS)
+@pytest.mark.parametrize("prediction", list(Prediction))
 @pytest.mark.parametrize("name", ["table", "markdown", "html", "junit"])
 def test_every_format_marks_it(name, prediction):
     assert f"predicted {prediction}" in formats.render(name, [predicted(prediction)])
@@ -41,12 +41,12 @@ def test_it_is_written_and_read_without_a_verdict(tmp_path):
 
 
 def test_a_prediction_of_a_pass_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="there is no prediction 'pass'"):
+    with pytest.raises(UsageError, match="Invalid enum value 'pass'"):
         results_file.read(save(tmp_path / "results.json", predicted("pass")))
 
 
 def test_junit_skips_it_in_a_suite_of_its_own():
-    cells = [result("pass"), *(predicted(word, name=word) for word in PREDICTIONS)]
+    cells = [result("pass"), *(predicted(word, name=word) for word in list(Prediction))]
     suites = JUnitXml.fromstring(formats.render("junit", cells).encode())
     assert [(suite.tests, suite.skipped) for suite in suites] == [(1, 0), (5, 5)]
 

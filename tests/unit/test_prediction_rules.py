@@ -6,9 +6,10 @@ import pytest
 from cuda_matrix.model.environment import Label
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.system.binaries import reading
+from cuda_matrix.system.binaries.model import Damaged, Unreadable
 from cuda_matrix.tasks.predict import rules, tables
 from cuda_matrix.tasks.predict.evidence import worst
-from cuda_matrix.tasks.predict.machine import Hardware
+from cuda_matrix.tasks.predict.hardware import Hardware
 from cuda_matrix.tasks.predict.stack import Stack
 from tests.support.binaries import fatbin
 
@@ -36,7 +37,7 @@ EVERY_GPU = "sm_50 sm_60 sm_70 sm_80 sm_90 sm_100 sm_120"
     ],
 )
 def test_the_tables(gpu, driver, cuda, cudnn, cause):
-    obstacle = tables.obstacle(Hardware.named(gpu, driver), cuda, cudnn)
+    obstacle = tables.obstacle(Hardware.named(gpu, driver).facts(cuda, cudnn))
     assert (obstacle and obstacle.cause) == cause
 
 
@@ -102,7 +103,7 @@ def test_the_run_time_compiler_must_know_the_gpu():
         {"core": []},
         {"framework": "cupy"},
         {"framework": "tensorflow", "version": "1.15.5", "cuda": "10.1"},
-        {"unreadable": {"libcublas.so.12": "is damaged: it is empty"}},
+        {"unreadable": {"libcublas.so.12": Damaged("it is empty")}},
     ],
     ids=["a CPU build", "no NVRTC", "another minor before 11", "a damaged library"],
 )
@@ -112,5 +113,8 @@ def test_what_is_missing(stack):
 
 def test_what_cannot_be_read_is_not_called_native():
     assert outcome("T4", core=None)[0] == "unknown"
-    assert outcome("T4", core=[], unreadable={"core.so": "cannot be read: denied"})[0] == "unknown"
+    assert (
+        outcome("T4", core=[], unreadable={"core.so": Unreadable("is damaged, perhaps")})[0]
+        == "unknown"
+    )
     assert outcome("T4", families={"cublas": [binary("libcublas.so", "")]})[0] == "unknown"

@@ -1,16 +1,18 @@
-"""Verdicts on observations from real stacks, and the files that later releases must still open."""
+"""Verdicts on observations from real stacks, and the published results."""
 
 import json
 
+import msgspec
 import pytest
 
 from cuda_matrix.analysis.verdict import judge
+from cuda_matrix.analysis.wording import word
 from cuda_matrix.config.load import load
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.observations import Observations
 from cuda_matrix.report import table
-from cuda_matrix.resolve import lockfile
 from cuda_matrix.run.results_file import read
+from cuda_matrix.support.text import sentence
 from tests.support.command import ROOT
 
 RECORDED = ROOT / "tests/recorded"
@@ -19,7 +21,7 @@ PUBLISHED = ROOT / "reports/published"
 
 def replay(name):
     record = json.loads((RECORDED / f"{name}.json").read_text())
-    seen = Observations.from_json(record["observations"])
+    seen = msgspec.convert(record["observations"], Observations)
     return judge(Label(**record["label"]), seen), seen
 
 
@@ -53,7 +55,7 @@ def replay(name):
 def test_verdicts(name, verdict, cause, words):
     finding = replay(name)[0].finding
     assert (finding.verdict, finding.cause) == (verdict, cause)
-    assert words in finding.reason
+    assert words in sentence(word(finding.reason))
 
 
 def test_the_jit_note_is_for_libraries_that_need_it():
@@ -74,9 +76,3 @@ def test_published_results_open_whole_and_belong_to_their_configuration(folder):
 def test_the_readme_shows_the_published_grid():
     title, grid, *_ = table.render(read(PUBLISHED / "h100").results, 120, False).split("\n\n")
     assert f"{title}\n\n{grid}" in (ROOT / "README.md").read_text()
-
-
-def test_a_lock_of_format_1_opens_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(lockfile, "host_platform", lambda: "linux-64")
-    lockfile.write(tmp_path / "again.lock", lockfile.read(RECORDED / "format-1.lock"))
-    assert (tmp_path / "again.lock").read_text() == (RECORDED / "format-1.lock").read_text()

@@ -1,6 +1,5 @@
 """The JSON Schemas say what the code does."""
 
-import dataclasses
 import json
 import re
 
@@ -8,12 +7,8 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from cuda_matrix.catalog import frameworks
-from cuda_matrix.config import expand, load, settings
-from cuda_matrix.model.cell import Check, Match, Shape
-from cuda_matrix.model.config import Expectation
-from cuda_matrix.model.result import PREDICTIONS, VERDICTS
-from cuda_matrix.run import results_file
+from cuda_matrix.config import load
+from scripts.schemas import generated
 from tests.support.command import ROOT
 
 MATRIX, RESULTS = (
@@ -21,37 +16,11 @@ MATRIX, RESULTS = (
 )
 
 
-def names(kind):
-    return {field.name for field in dataclasses.fields(kind)}
-
-
-def keys(schema):
-    return set(schema["properties"])
-
-
-def test_the_configuration_s_keys():
-    Draft202012Validator.check_schema(MATRIX)
-    parts = MATRIX["$defs"]
-    assert keys(MATRIX) == set(load.KEYS)
-    assert keys(MATRIX["properties"]["matrix"]) == {*expand.AXES, "exclude", "include"}
-    assert keys(parts["include"]) == set(expand.INCLUDE_KEYS)
-    for name, kind in [
-        ("check", Check),
-        ("shape", Shape),
-        ("match", Match),
-        ("expectation", Expectation),
-    ]:
-        assert keys(parts[name]) == names(kind)
-    assert set(parts["shape"]["properties"]["dtype"]["enum"]) == set(settings.DTYPES)
-    assert set(frameworks.known()) <= set(parts["framework"]["examples"])
-
-
-def test_the_results_keys():
-    Draft202012Validator.check_schema(RESULTS)
-    cell = RESULTS["$defs"]["cell"]
-    assert keys(cell) == {*results_file.KNOWN, "prediction"}
-    assert tuple(cell["properties"]["verdict"]["enum"]) == VERDICTS
-    assert tuple(cell["properties"]["prediction"]["enum"]) == PREDICTIONS
+def test_they_are_what_the_code_generates():
+    """If not, run `make schemas`."""
+    for path, text in generated().items():
+        Draft202012Validator.check_schema(json.loads(text))
+        assert json.loads(path.read_text()) == json.loads(text)
 
 
 def test_every_configuration_here_and_in_the_manual_is_valid_to_both(tmp_path):

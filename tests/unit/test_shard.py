@@ -1,10 +1,10 @@
 import pytest
 
-from cuda_matrix.config.shard import shard
+from cuda_matrix.config.selection import shard
 from cuda_matrix.model.cell import Cell
 
 CELLS = [
-    Cell(f"{framework}-{cuda}", framework, cuda=cuda)
+    Cell(f"{framework}-{cuda}", framework, {"cuda": cuda})
     for framework in ("cublas", "cupy", "torch", "jax")
     for cuda in ("11.8", "12.4", "12.8")
 ]
@@ -20,6 +20,6 @@ def test_every_cell_is_in_exactly_one_shard(size, count):
 
 def test_cells_that_share_a_cuda_stay_together_even_when_that_is_uneven():
     cells = CELLS[:-1]
-    assert [{cell.cuda for cell in shard(cells, n, 3)} for n in (1, 2, 3)] == [
+    assert [{cell["cuda"] for cell in shard(cells, n, 3)} for n in (1, 2, 3)] == [
         *({"11.8"}, {"12.4"}, {"12.8"})
     ]

@@ -31,7 +31,7 @@ def test_spans_are_inclusive(span, inside, outside):
 
 
 def test_a_span_gives_specifiers_that_include_its_last_patch():
-    assert Span.parse("2.1..2.10").specifiers() == [">=2.1", "<2.11"]
+    assert Span.parse("2.1..2.10").specifiers == ">=2.1,<2.11"
 
 
 def test_neighbours_are_the_nearest_on_each_side():

@@ -1,1 +1,1 @@
-"""The framework rungs. Each framework has a module here that defines an `Adapter`."""
+"""Each framework has a module here that defines an `Adapter`."""

@@ -29,9 +29,9 @@ class Adapter(Framework):
     def matmul(self, left: Array, right: Array, dtype: str, device: str) -> Array:
         if dtype == "bfloat16":
             raise Skipped("CuPy's arrays take bfloat16 only through another package")
-        product = cupy.matmul(cupy.asarray(pack(left, dtype)), cupy.asarray(pack(right, dtype)))
-        require_placement(device, isinstance(product, cupy.ndarray), type(product))
-        return product.get(out=landing(product.shape, dtype))
+        result = cupy.matmul(cupy.asarray(pack(left, dtype)), cupy.asarray(pack(right, dtype)))
+        require_placement(device, isinstance(result, cupy.ndarray), type(result))
+        return result.get(out=landing(result.shape, dtype))
 
     def row_products(self, integers: Array) -> Array:
         kernel = cupy.ReductionKernel("T x", "T y", "x", "a * b", "y = a", "1", "row_products")

@@ -36,9 +36,9 @@ class Adapter(Framework):
 
     def matmul(self, left: Array, right: Array, dtype: str, device: str) -> Array:
         if dtype == "bfloat16" and self.release < (2, 12):
-            raise Skipped("TensorFlow before 2.12 has no bfloat16 product on the GPU")
+            raise Skipped("TensorFlow before 2.12 has no bfloat16 matmul on the GPU")
         if dtype == "float16" and left.ndim == 3 and self.release < (1, 9):
-            raise Skipped("TensorFlow before 1.9 has no batched float16 product")
+            raise Skipped("TensorFlow before 1.9 has no batched float16 matmul")
         return self._compute(tf.matmul, [left, right], dtype, device)
 
     def convolution(self, images: Array, filters: Array, dtype: str, device: str) -> Array:

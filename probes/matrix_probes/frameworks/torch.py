@@ -38,7 +38,7 @@ class Adapter(Framework):
 
     def gpu(self) -> str:
         if torch.version.cuda is None:
-            raise OnCpu("this is a CPU-only build")
+            raise OnCpu("this is a CPU-only build", "cpu-build")
         # Unlike is_available(), this says why.
         torch.cuda.init()
         if hasattr(torch.cuda, "get_arch_list"):
@@ -48,9 +48,9 @@ class Adapter(Framework):
 
     def matmul(self, left: Array, right: Array, dtype: str, device: str) -> Array:
         if dtype == "bfloat16" and int(torch.version.cuda.split(".")[0]) < 11:
-            raise Skipped("builds for CUDA 10 and older have no bfloat16 product")
-        product = torch.matmul(_put(left, dtype, device), _put(right, dtype, device))
-        return _fetch(product, device)
+            raise Skipped("builds for CUDA 10 and older have no bfloat16 matmul")
+        result = torch.matmul(_put(left, dtype, device), _put(right, dtype, device))
+        return _fetch(result, device)
 
     def convolution(self, images: Array, filters: Array, dtype: str, device: str) -> Array:
         # version() is where PyTorch refuses a cuDNN that is older than its own.

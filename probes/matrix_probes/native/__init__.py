@@ -1,1 +1,1 @@
-"""The rungs that call NVIDIA's libraries through ctypes, with no framework in between."""
+"""Calls NVIDIA's libraries through ctypes, with no framework in between."""

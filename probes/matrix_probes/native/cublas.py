@@ -1,4 +1,4 @@
-"""cuBLAS: a handle, and matrix products through each of its GEMM entry points."""
+"""cuBLAS: a handle, and matmuls through each of its GEMM entry points."""
 
 import ctypes
 from typing import Any, List, NamedTuple, Optional
@@ -7,10 +7,10 @@ import numpy as np
 
 from matrix_probes.bench import Bench
 from matrix_probes.native.library import Library
-from matrix_probes.native.runtime import Memory, Runtime, memory, require_type
-from matrix_probes.operands import empty_packed, operand
-from matrix_probes.protocol import Failed, Skipped, Wrong
-from matrix_probes.reference import check_product
+from matrix_probes.native.runtime import CONTEXT, RUNTIME, Memory, Runtime, memory
+from matrix_probes.operands import Array, empty_packed
+from matrix_probes.protocol import Skipped
+from matrix_probes.steps import Step
 
 STATUSES = {
     1: "NOT_INITIALIZED",
@@ -29,7 +29,7 @@ CUDA_R_32F, COMPUTE_32F = 0, 68
 DEFAULT_ALGORITHM, TENSOR_OP_ALGORITHM = -1, 99
 
 
-class Product(NamedTuple):
+class Gemm(NamedTuple):
     m: int
     n: int
     k: int
@@ -60,33 +60,32 @@ def create(bench: Bench) -> str:
     return "handle created"
 
 
-def gemm(bench: Bench, peer: Optional[int] = None, **shape: Any) -> str:
-    """C = A × B. With `peer`, the operands start on that GPU and the result returns to it."""
-    product = Product(**shape)
-    require_type(bench, product.dtype)
-    m, n, k, batch, dtype, _ = product
-    # cuBLAS is column-major. Read as row-major, the same bytes say that Cᵀ = Bᵀ × Aᵀ.
-    a = operand(f"cublas a {product}", (batch, k, m), dtype)
-    b = operand(f"cublas b {product}", (batch, n, k), dtype)
+LOAD = Step("cublas.load", "cublas", load, [RUNTIME], on_gpu=False)
+CREATE = Step("cublas.create", "cublas", create, [CONTEXT, LOAD], loads_code=True)
+
+
+def gemm(bench: Bench, a: Array, b: Array, dtype: str, layout: str, peer: Optional[int]) -> Array:
+    """C = A × B, all column-major. With `peer`, the operands start on that GPU and C returns."""
+    (batch, k, m), n = a.shape, b.shape[1]
+    call = Gemm(m, n, k, batch, dtype, layout)
     with memory(bench) as gpu:
         bench.get(handle)
         if peer is not None:
             gpu.runtime.call("cudaSetDevice", peer)
         buffers = [gpu.upload(a, dtype), gpu.upload(b, dtype), gpu.output((batch, n, m), dtype)]
         if peer is None:
-            _launch(bench, gpu, product, buffers)
+            _launch(bench, gpu, call, buffers)
         else:
-            _launch_across(bench, gpu, product, buffers, peer)
-        c = gpu.download(buffers[2], (batch, n, m), dtype)
-    return check_product(b, a, c, dtype, bench.facts)
+            _launch_across(bench, gpu, call, buffers, peer)
+        return gpu.download(buffers[2], (batch, n, m), dtype)
 
 
-def _launch(bench: Bench, gpu: Memory, product: Product, buffers: List[ctypes.c_void_p]) -> None:
+def _launch(bench: Bench, gpu: Memory, call: Gemm, buffers: List[ctypes.c_void_p]) -> None:
     cublas = bench.get(Cublas)
-    m, n, k, batch, dtype, layout = product
-    function = _function(cublas, product)
+    m, n, k, batch, dtype, layout = call
+    function = _function(cublas, call)
     a, b, c = (
-        _matrix(gpu, product, pointer, rows, columns)
+        _matrix(gpu, call, pointer, rows, columns)
         for pointer, (rows, columns) in zip(buffers, [(m, k), (k, n), (m, n)])
     )
     scalar = ctypes.c_double if dtype == "float64" else ctypes.c_float
@@ -102,9 +101,9 @@ def _launch(bench: Bench, gpu: Memory, product: Product, buffers: List[ctypes.c_
 
 
 def _launch_across(
-    bench: Bench, gpu: Memory, product: Product, there: List[ctypes.c_void_p], peer: int
+    bench: Bench, gpu: Memory, call: Gemm, there: List[ctypes.c_void_p], peer: int
 ) -> None:
-    m, n, k, batch, dtype, _ = product
+    m, n, k, batch, dtype, _ = call
     shapes = [(batch, k, m), (batch, n, k), (batch, n, m)]
     sizes = [ctypes.c_size_t(empty_packed(shape, dtype).nbytes) for shape in shapes]
     runtime = gpu.runtime
@@ -115,50 +114,31 @@ def _launch_across(
     here = [gpu.output(shape, dtype) for shape in shapes]
     for index in (0, 1):
         runtime.call("cudaMemcpyPeer", here[index], 0, there[index], peer, sizes[index])
-    _launch(bench, gpu, product, here)
+    _launch(bench, gpu, call, here)
     runtime.call("cudaMemcpyPeer", there[2], peer, here[2], 0, sizes[2])
 
 
-def _function(cublas: Cublas, product: Product) -> str:
-    kind = {"single": "", "batched": "Batched", "strided": "StridedBatched"}[product.layout]
-    if product.dtype not in HALF_TYPES:
-        return f"cublas{'D' if product.dtype == 'float64' else 'S'}gemm{kind or '_v2'}"
+def _function(cublas: Cublas, call: Gemm) -> str:
+    kind = {"single": "", "batched": "Batched", "strided": "StridedBatched"}[call.layout]
+    if call.dtype not in HALF_TYPES:
+        return f"cublas{'D' if call.dtype == 'float64' else 'S'}gemm{kind or '_v2'}"
     name = f"cublasGemm{kind}Ex"
-    if not hasattr(cublas.dll, name) or (product.dtype == "bfloat16" and cublas.major < 11):
-        raise Skipped(f"cuBLAS {cublas.version} has no {name} for {product.dtype}")
+    if not hasattr(cublas.dll, name) or (call.dtype == "bfloat16" and cublas.major < 11):
+        raise Skipped(f"cuBLAS {cublas.version} has no {name} for {call.dtype}")
     return name
 
 
 def _matrix(
-    gpu: Memory, product: Product, pointer: ctypes.c_void_p, rows: int, columns: int
+    gpu: Memory, call: Gemm, pointer: ctypes.c_void_p, rows: int, columns: int
 ) -> List[Any]:
     """One matrix as GEMM takes it: pointer, [type], leading dimension, [stride]."""
-    if product.layout == "batched":
-        step = empty_packed((rows, columns), product.dtype).nbytes
-        addresses = np.arange(product.batch, dtype="int64") * step + (pointer.value or 0)
+    if call.layout == "batched":
+        step = empty_packed((rows, columns), call.dtype).nbytes
+        addresses = np.arange(call.batch, dtype="int64") * step + (pointer.value or 0)
         pointer = gpu.upload(addresses, "int64")
     return [
         pointer,
-        *([HALF_TYPES[product.dtype]] if product.dtype in HALF_TYPES else []),
+        *([HALF_TYPES[call.dtype]] if call.dtype in HALF_TYPES else []),
         rows,
-        *([ctypes.c_longlong(rows * columns)] if product.layout == "strided" else []),
+        *([ctypes.c_longlong(rows * columns)] if call.layout == "strided" else []),
     ]
-
-
-def native_code(bench: Bench, known_for: List[str]) -> str:
-    """Whether cuBLAS works with PTX compilation off, as it is in this process.
-
-    `known_for` lists the CUDA releases that are known to have code for this GPU.
-    """
-    runtime = bench.get(Runtime)
-    if ".".join((runtime.version or "").split(".")[:2]) in known_for:
-        raise Skipped("this release is known to have code for the GPU")
-    runtime.call("cudaFree", None)
-    bench.get(Cublas)
-    try:
-        gemm(bench, m=64, n=64, k=64, batch=1, dtype="float32", layout="single")
-    except (Failed, Wrong):
-        bench.facts["native_code"] = False
-    else:
-        bench.facts["native_code"] = True
-    return "tried with PTX compilation off"

@@ -4,9 +4,9 @@ import ctypes
 
 from matrix_probes.bench import Bench
 from matrix_probes.native.library import Library
-from matrix_probes.native.runtime import memory, require_type
-from matrix_probes.operands import operand
-from matrix_probes.reference import check_convolution
+from matrix_probes.native.runtime import CONTEXT, memory
+from matrix_probes.operands import Array
+from matrix_probes.steps import Step
 
 DATA_TYPES = {"float32": 0, "float16": 2}
 NCHW = 0
@@ -41,12 +41,14 @@ def create(bench: Bench) -> str:
     return "handle created"
 
 
-def convolution(bench: Bench, batch: int, inputs: int, outputs: int, size: int, dtype: str) -> str:
-    require_type(bench, dtype)
+LOAD = Step("cudnn.load", "cudnn", load, on_gpu=False)
+CREATE = Step("cudnn.create", "cudnn", create, [CONTEXT, LOAD], loads_code=True)
+
+
+def convolution(bench: Bench, images: Array, filters: Array, dtype: str) -> Array:
     cudnn, kind = bench.get(Cudnn), DATA_TYPES[dtype]
-    images = operand("cudnn images", (batch, inputs, size, size), dtype)
-    filters = operand("cudnn filters", (outputs, inputs, 3, 3), dtype)
-    shape = (batch, outputs, size - 2, size - 2)
+    sides = (image - window + 1 for image, window in zip(images.shape[2:], filters.shape[2:]))
+    shape = (images.shape[0], filters.shape[0], *sides)
     with memory(bench) as gpu:
         context = bench.get(handle)
         x = cudnn.descriptor("Tensor", "4d", NCHW, kind, *images.shape)
@@ -68,5 +70,4 @@ def convolution(bench: Bench, batch: int, inputs: int, outputs: int, size: int, 
             *(context, one, x, gpu.upload(images, dtype), w, gpu.upload(filters, dtype)),
             *(operation, algorithm, gpu.allocate(needed.value), needed, zero, y, result),
         )
-        got = gpu.download(result, shape, dtype)
-    return check_convolution(images, filters, got, dtype, bench.facts)
+        return gpu.download(result, shape, dtype)

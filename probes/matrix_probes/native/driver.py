@@ -1,4 +1,4 @@
-"""The driver: the first rung in a cell, and how the host finds its own GPUs."""
+"""The driver: the first probe in a cell, and how the host finds its own GPUs."""
 
 import contextlib
 import ctypes
@@ -10,6 +10,7 @@ from typing import Any, List, Optional
 from matrix_probes.bench import Bench
 from matrix_probes.inventory import cuda_version, mapped_files
 from matrix_probes.protocol import Failed, Json, Skipped
+from matrix_probes.steps import Step
 
 CAPABILITY_MAJOR, CAPABILITY_MINOR = 75, 76
 # A stub library, or a real one that sees no GPU: neither is a broken driver.
@@ -104,3 +105,7 @@ def probe(bench: Bench) -> str:
     if not found["gpus"]:
         raise Failed("the driver sees no GPU" if found["library"] else "libcuda.so.1 is not there")
     return f"{found['gpus'][0]['name']}, driver {found['version']} for CUDA {found['cuda']}"
+
+
+# With no GPU it is reported as skipped.
+PROBE = Step("driver", "driver", probe, on_gpu=False)

@@ -14,7 +14,7 @@ class Library:
         path = locate.find(name, bench.settings, beside)
         if path is None:
             if name in bench.settings["required"]:
-                raise Failed(f"lib{name}.so: no such library is within reach")
+                raise Failed(f"lib{name}.so: no such library is within reach", "no-library")
             raise Skipped(f"there is no lib{name} to load by itself")
         self.path = path
         # Global, so that a family's other members find this copy by its soname.

@@ -3,24 +3,14 @@
 import ctypes
 import glob
 import os
+from typing import Sequence
 
 from matrix_probes.bench import Bench
 from matrix_probes.native.driver import Driver
 from matrix_probes.native.library import Library
 from matrix_probes.native.runtime import Runtime, memory
-from matrix_probes.operands import operand
+from matrix_probes.operands import Array
 from matrix_probes.protocol import Failed
-from matrix_probes.reference import check_product
-
-SIZE = 32
-SOURCE = b"""
-extern "C" __global__ void product(const float *a, const float *b, float *c) {
-  float sum = 0;
-  for (int i = 0; i < blockDim.x; i++)
-    sum += a[blockIdx.x * blockDim.x + i] * b[i * blockDim.x + threadIdx.x];
-  c[blockIdx.x * blockDim.x + threadIdx.x] = sum;
-}
-"""
 
 
 class Nvrtc(Library):
@@ -45,9 +35,9 @@ class Nvrtc(Library):
         nearest = max((number for number in known if number <= capability), default=capability)
         return f"{'sm' if nearest == capability else 'compute'}_{nearest}"
 
-    def compile(self, target: str) -> bytes:
+    def compile(self, source: bytes, target: str) -> bytes:
         program = ctypes.c_void_p()
-        self.call("nvrtcCreateProgram", ctypes.byref(program), SOURCE, b"product.cu", 0, None, None)
+        self.call("nvrtcCreateProgram", ctypes.byref(program), source, b"probe.cu", 0, None, None)
         options = (ctypes.c_char_p * 1)(f"--gpu-architecture={target}".encode())
         status = self.dll.nvrtcCompileProgram(program, 1, options)
         if status != 0:
@@ -63,19 +53,19 @@ class Nvrtc(Library):
         return buffer.raw
 
 
-def kernel(bench: Bench) -> str:
+def launch(bench: Bench, source: bytes, inputs: Sequence[Array], shape: Sequence[int]) -> Array:
+    """The float32 output of the kernel `probe`, with a block for each row and a thread a column."""
     nvrtc, driver = bench.get(Nvrtc), Driver()
-    target = nvrtc.target(int(bench.settings["capability"].replace(".", "")))
-    code = nvrtc.compile(target)
-    shape = (1, SIZE, SIZE)
-    a, b = operand("nvrtc a", shape, "float32"), operand("nvrtc b", shape, "float32")
+    bench.facts["target"] = target = nvrtc.target(
+        int(bench.settings["capability"].replace(".", ""))
+    )
+    code = nvrtc.compile(source, target)
     with memory(bench) as gpu:
-        buffers = [gpu.upload(a, "float32"), gpu.upload(b, "float32"), gpu.output(shape, "float32")]
+        buffers = [*(gpu.upload(one, "float32") for one in inputs), gpu.output(shape, "float32")]
         module, function = ctypes.c_void_p(), ctypes.c_void_p()
         driver.call("cuModuleLoadData", ctypes.byref(module), code)
-        driver.call("cuModuleGetFunction", ctypes.byref(function), module, b"product")
-        arguments = (ctypes.c_void_p * 3)(*map(ctypes.addressof, buffers))
-        grid = block = (SIZE, 1, 1)
+        driver.call("cuModuleGetFunction", ctypes.byref(function), module, b"probe")
+        arguments = (ctypes.c_void_p * len(buffers))(*map(ctypes.addressof, buffers))
+        grid, block = (shape[-2], 1, 1), (shape[-1], 1, 1)
         driver.call("cuLaunchKernel", function, *grid, *block, 0, None, arguments, None)
-        c = gpu.download(buffers[2], shape, "float32")
-    return f"compiled for {target}; {check_product(a, b, c, 'float32', bench.facts)}"
+        return gpu.download(buffers[-1], shape, "float32")

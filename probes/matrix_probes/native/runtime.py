@@ -5,9 +5,11 @@ import ctypes
 from typing import Iterator, List, Sequence
 
 from matrix_probes.bench import Bench
+from matrix_probes.native import driver
 from matrix_probes.native.library import Library
 from matrix_probes.operands import Array, empty_packed, landing, pack, unpack
 from matrix_probes.protocol import Skipped, Wrong
+from matrix_probes.steps import Step
 
 TO_DEVICE, TO_HOST = 1, 2
 # Repeated, this byte is a huge finite number in every type, which no probe can produce.
@@ -93,3 +95,7 @@ def context(bench: Bench) -> str:
     runtime.call("cudaFree", None)
     bench.facts["free_bytes"] = free = runtime.free_bytes()
     return f"{free >> 20} MiB free"
+
+
+RUNTIME = Step("runtime.load", "runtime", load, on_gpu=False)
+CONTEXT = Step("runtime.context", "runtime", context, [driver.PROBE, RUNTIME])

@@ -1,56 +1,22 @@
 """Why one probe did not end well, and whose fault that is."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cuda_matrix.analysis import compatibility
-from cuda_matrix.analysis.logs.scan import Sighting, scan_text
-from cuda_matrix.catalog import frameworks, known_issues
-from cuda_matrix.catalog.symptoms import Weight
+from cuda_matrix.analysis import compatibility, issues, recognition
+from cuda_matrix.analysis.compatibility import Facts, Severity
+from cuda_matrix.analysis.logs.scan import Sighting
+from cuda_matrix.catalog import frameworks
+from cuda_matrix.catalog.symptoms import Symptom
+from cuda_matrix.model.enums import Cause, Outcome, Problem, Stage, Verdict
 from cuda_matrix.model.environment import Label
-from cuda_matrix.model.finding import Finding
+from cuda_matrix.model.finding import Finding, Message, message
 from cuda_matrix.model.observations import Observations, Probe
-from cuda_matrix.support.text import sentence, shorten
+from cuda_matrix.support.text import counted, shorten
 
-GPU_RUNGS = ("runtime", "cublas", "cudnn", "framework")
-BAD_FILES = ("library-missing", "library-mismatch", "python-abi")
-OF_THE_STACK = (*BAD_FILES, "driver-too-old", "gpu-too-new", "gpu-too-old", "gpu-not-visible")
-NEEDS_DRIVER = re.compile(r"lib(cuda|nvidia-[\w-]+)\.so[.\d]*: cannot open shared object")
-CHECK_NEEDS_GPU = re.compile(
-    r"is_available\(\)|no (CUDA )?GPU|Unknown backend:? '?(gpu|cuda)", re.I
-)
-
-
-def recognise(text: str) -> Sighting | None:
-    """The most telling message that names a cause. What is not the stack's fault comes first.
-
-    The probes measure what `matrix diagnose` has to infer, so its guesses are left out.
-    """
-    naming = [s for s in scan_text(text).sightings if _names_a_cause(s)]
-    return min(naming, key=lambda sighting: not sighting.symptom.is_error, default=None)
-
-
-def _names_a_cause(sighting: Sighting) -> bool:
-    symptom = sighting.symptom
-    if symptom.weight == Weight.HARMLESS:
-        return False
-    if symptom.cause is None:
-        return symptom.no_kernel and symptom.weight < Weight.VAGUE
-    return symptom.is_error or symptom.cause in OF_THE_STACK
-
-
-def excused(probe: Probe, seen: Observations) -> bool:
-    """Whether it failed only because this machine has no GPU."""
-    if seen.machine.gpu:
-        return False
-    if probe.rung != "check":
-        return bool(NEEDS_DRIVER.search(probe.detail))
-    sighting = recognise(probe.output)
-    blames_driver = sighting and sighting.symptom.cause in ("gpu-not-visible", "driver-too-old")
-    return bool(
-        blames_driver or NEEDS_DRIVER.search(probe.output) or CHECK_NEEDS_GPU.search(probe.output)
-    )
+GPU_STAGES = (Stage.RUNTIME, Stage.CUBLAS, Stage.CUDNN, Stage.FRAMEWORK)
+BEFORE_THE_GPU = (Stage.IMPORT, Stage.CONTROL)
 
 
 @dataclass(frozen=True)
@@ -61,145 +27,145 @@ class Failure:
 
     def explain(self) -> Finding:
         """The first rule that has an answer. What is not the stack's fault is ruled out first."""
-        for rule in (self._trouble, self._driver, self._check, self._named, self._misfit):
-            if finding := rule():
-                return finding
-        return self._unknown()
+        rules = (self._error, self._driver, self._check, self._bad_files, self._incompatible)
+        return next(filter(None, (rule() for rule in rules)), None) or self._unknown()
 
     @cached_property
-    def sighting(self) -> Sighting | None:
-        """A framework that falls back to the CPU gives the real reason only in its output."""
-        if self.probe.outcome == "wrong":
-            return None
-        own = recognise(self.probe.detail)
-        if own and own.symptom.cause != "gpu-not-visible":
-            return own
-        return recognise(f"{self.probe.detail}\n{self.probe.output}")
+    def _sighting(self) -> Sighting | None:
+        return recognition.of_probe(self.probe)
 
     @property
-    def reason(self) -> str:
-        sighting, detail = self.sighting, self.probe.detail.partition("\n")[0]
+    def _symptom(self) -> Symptom | None:
+        return self._sighting.symptom if self._sighting else None
+
+    @property
+    def _reason(self) -> Message:
+        sighting, detail = self._sighting, self.probe.detail.partition("\n")[0]
         if sighting and sighting.quote.text not in detail:
             # Less a logger's time stamp and source line.
             line = re.sub(r"^\S+ [\d:.]+:? .*?\.(cc|h):\d+\] ", "", sighting.quote.text)
             within = sighting.quote.text in self.probe.detail
             detail = line if within else f"{shorten(detail, 80)}: {line}"
-        # Its own message may run on for a paragraph.
+        # A library's message may run on for a paragraph.
         if len(detail) > 200 and (end := detail.find(". ", 60)) > 0:
             detail = detail[:end]
-        return sentence(shorten(f"{self.probe.name}: {detail}", 400))
+        detail = shorten(detail.removesuffix("."), 400 - len(self.probe.name))
+        return message("probe-ended", probe=self.probe.name, detail=detail)
 
-    def _finding(self, verdict: str, cause: str, advice: str) -> Finding:
-        return Finding(verdict, cause, self.reason, advice)
+    def _finding(self, verdict: Verdict, cause: Cause, advice: Message) -> Finding:
+        return Finding(verdict, cause, self._reason, advice)
 
-    def _trouble(self) -> Finding | None:
-        probe, sighting = self.probe, self.sighting
-        if sighting and sighting.symptom.is_error and (cause := sighting.symptom.cause):
-            return self._finding("error", cause, sighting.symptom.cell_advice)
-        if probe.outcome == "timeout" and "compiling PTX" in probe.detail:
-            advice = "Run again, since what was compiled is kept, or raise `jit_timeout`."
-            return self._finding("error", "jit-timeout", advice)
-        if probe.outcome == "timeout" and probe.rung in ("import", "control"):
-            advice = "No GPU work had begun, so the machine may just be slow. Raise `timeout`."
-            return self._finding("error", "unknown", advice)
+    def _as_its_symptom_says(self, verdict: Verdict, symptom: Symptom) -> Finding:
+        in_cell = symptom.in_cell or symptom.advice
+        advice = message("symptom-advice", in_cell=in_cell, elsewhere=symptom.advice)
+        return self._finding(verdict, symptom.cause or Cause.UNKNOWN, advice)
+
+    def _error(self) -> Finding | None:
+        probe, symptom = self.probe, self._symptom
+        if symptom and symptom.is_error:
+            return self._as_its_symptom_says(Verdict.ERROR, symptom)
+        if probe.problem == Problem.STILL_COMPILING:
+            return self._finding(Verdict.ERROR, Cause.JIT_TIMEOUT, message("compile-on"))
+        if probe.outcome == Outcome.TIMEOUT and probe.stage in BEFORE_THE_GPU:
+            return self._finding(Verdict.ERROR, Cause.UNKNOWN, message("slow-machine"))
         free = probe.facts.get("free_bytes", self.seen.fact("free_bytes"))
         starved = free is not None and free < compatibility.LOW_MEMORY_BYTES
-        if starved and probe.rung in GPU_RUNGS and probe.outcome != "wrong" and not self._named():
-            reason = f"{self.reason[:-1]}, with only {free >> 20} MiB of the GPU's memory free."
-            advice = "See what holds the GPU's memory with nvidia-smi, free it and run again."
-            return Finding("error", "out-of-memory", reason, advice)
+        may_need_memory = probe.stage in GPU_STAGES and probe.outcome != Outcome.WRONG
+        if starved and may_need_memory and not self._bad_files():
+            reason = message("little-memory", failure=self._reason, megabytes=free >> 20)
+            return Finding(Verdict.ERROR, Cause.OUT_OF_MEMORY, reason, message("free-the-gpu"))
         return None
 
     def _driver(self) -> Finding | None:
-        if self.probe.rung != "driver":
+        if self.probe.stage != Stage.DRIVER:
             return None
-        advice = "The host sees the GPU and the cell does not. Try --engine local to compare."
-        return self._finding("error", "gpu-not-visible", advice)
+        return self._finding(Verdict.ERROR, Cause.GPU_NOT_VISIBLE, message("gpu-not-passed"))
 
     def _check(self) -> Finding | None:
-        if self.probe.rung != "check":
+        if self.probe.stage != Stage.CHECK:
             return None
-        sighting, capability = self.sighting, self.seen.machine.capability
-        advice = "Read the check's log."
-        if self.probe.outcome == "timeout":
-            advice = "Read the check's log, or raise its `timeout`."
-        elif sighting and sighting.symptom.no_kernel and capability:
-            advice = f"It has no code for this GPU: build it for sm_{capability.replace('.', '')}."
-        last = "".join(self.probe.output.strip().splitlines()[-1:])
-        reason = self.reason
-        if last and not sighting:
-            reason = sentence(f"{reason[:-1]}: {shorten(last.strip(' ='), 200)}")
-        return Finding("fail", "check-failed", reason, advice)
+        symptom, capability = self._symptom, self.seen.machine.capability
+        reason, advice = self._reason, message("read-check-log")
+        if self.probe.outcome == Outcome.TIMEOUT:
+            advice = message("raise-check-timeout")
+        elif symptom and symptom.no_kernel and capability:
+            advice = message("build-for-gpu", target=capability.replace(".", ""))
+        if not symptom and (last := "".join(self.probe.output.strip().splitlines()[-1:])):
+            reason = message("last-line", failure=reason, line=shorten(last.strip(" ="), 200))
+        return Finding(Verdict.FAIL, Cause.CHECK_FAILED, reason, advice)
 
-    def _named(self) -> Finding | None:
+    def _bad_files(self) -> Finding | None:
         """The message itself names what is wrong with the installed files."""
-        symptom = self.sighting.symptom if self.sighting else None
-        if symptom and symptom.cause in BAD_FILES:
-            return self._finding("fail", symptom.cause, symptom.cell_advice)
+        if self._symptom and self._symptom.cause in recognition.BAD_FILES:
+            return self._as_its_symptom_says(Verdict.FAIL, self._symptom)
         return None
 
-    def _misfit(self) -> Finding | None:
-        cuda, seen = self.label.cuda, self.seen
-        symptom = self.sighting.symptom if self.sighting else None
+    def _incompatible(self) -> Finding | None:
+        probe, symptom, facts = self.probe, self._symptom, self._facts
         said = symptom.cause if symptom else None
-        on_gpu = self.probe.rung in GPU_RUNGS and seen.machine.gpu is not None
-        if said == "driver-too-old" or (
-            on_gpu and compatibility.driver_is_too_old(cuda, seen.machine)
-        ):
-            return self._finding("fail", "driver-too-old", compatibility.driver_advice(cuda, seen))
-        if on_gpu and (cause := compatibility.library_misfit(cuda, seen)):
-            reason = (
-                f"CUDA {cuda} has no code for this GPU (compute capability "
-                f"{seen.machine.capability}): {_tally(seen)}."
-            )
-            return Finding(
-                "fail", cause, reason, compatibility.gpu_advice(cause, cuda, seen.machine)
-            )
-        if finding := self._known_fault():
-            return finding
-        if symptom and symptom.no_kernel and (cause := compatibility.kernel_misfit(cuda, seen)):
-            return self._finding("fail", cause, compatibility.gpu_advice(cause, cuda, seen.machine))
-        if symptom and not symptom.no_kernel and said in ("gpu-not-visible", "gpu-too-old"):
-            return self._finding("fail", said, symptom.cell_advice)
+        on_gpu = probe.stage in GPU_STAGES and facts.gpu is not None
+        driver = compatibility.driver_for_cuda(facts) if on_gpu else None
+        if said == Cause.DRIVER_TOO_OLD or (driver and driver.blocks):
+            advice = compatibility.driver_advice(facts)
+            return self._finding(Verdict.FAIL, Cause.DRIVER_TOO_OLD, advice)
+        only_ptx = on_gpu and self.seen.native_code is False
+        cuda = compatibility.cuda_for_gpu(facts) if only_ptx else None
+        if cuda and cuda.severity is not Severity.PARTIAL:
+            tally = _tally(self.seen)
+            reason = message("no-code", cuda=facts.cuda, capability=facts.capability, tally=tally)
+            return Finding(Verdict.FAIL, cuda.cause, reason, cuda.advice)
+        text = f"{probe.detail}\n{probe.output}\n{probe.facts.get('signal', '')}"
+        for issue in issues.matching(facts, issues.Sign(text, probe.name, probe.outcome)):
+            reason = message("known-issue-seen", summary=issue.summary, failure=self._reason)
+            return Finding(Verdict.FAIL, issue.cause, reason, issues.advice(issue))
+        if symptom and symptom.no_kernel:
+            return self._without_kernel()
+        if symptom and said in (Cause.GPU_NOT_VISIBLE, Cause.GPU_TOO_OLD):
+            return self._as_its_symptom_says(Verdict.FAIL, symptom)
         return None
 
-    def _known_fault(self) -> Finding | None:
-        probe, label, machine = self.probe, self.label, self.seen.machine
-        for fault in known_issues.known() if machine.gpu and machine.capability else ():
-            if fault.shows_in(
-                probe.name, probe.outcome, f"{probe.detail}\n{probe.output}"
-            ) and fault.affects(
-                label.cuda, label.cudnn, machine.gpu or "", machine.capability or ""
-            ):
-                reason = f"A known fault, {fault.what}: {self.reason}"
-                return Finding("fail", fault.cause, reason, f"{fault.mend} See {fault.source}")
-        return None
+    def _without_kernel(self) -> Finding | None:
+        """By the framework's own list of GPUs, else by the CUDA that it was built with."""
+        facts = self._facts
+        built_with = replace(facts, cuda=self.seen.fact("built_for_cuda") or facts.cuda)
+        rule = compatibility.build_for_gpu if facts.built_for else compatibility.cuda_for_gpu
+        if (conflict := rule(built_with)) is None:
+            return None
+        advice = compatibility.gpu_advice(conflict.cause, facts)
+        return self._finding(Verdict.FAIL, conflict.cause, advice)
+
+    @property
+    def _facts(self) -> Facts:
+        machine, targets = self.seen.machine, " ".join(self.seen.fact("architectures") or ())
+        return Facts(
+            gpu=machine.gpu,
+            capability=machine.capability,
+            driver=machine.driver,
+            driver_cuda=self.seen.fact("cuda"),
+            cuda=self.label.cuda,
+            cudnn=self.label.cudnn,
+            built_for=[int(number) / 10 for number in re.findall(r"sm_(\d+)", targets)],
+        )
 
     def _unknown(self) -> Finding:
-        control = [probe for probe in self.seen.probes if probe.rung == "control"]
-        title = frameworks.get(self.label.framework).title
-        advice = "Read the cell's log, and try a neighbouring version."
-        if self.probe.outcome == "timeout":
-            advice = "If the GPU is shared or slow, raise `timeout`; otherwise this stack hangs."
+        control = [probe for probe in self.seen.probes if probe.stage == Stage.CONTROL]
+        title, advice = frameworks.get(self.label.framework).title, message("try-another")
+        if self.probe.outcome == Outcome.TIMEOUT:
+            advice = message("hangs")
         elif any(probe.is_bad for probe in control):
-            advice = f"{title} fails on the CPU too, so look at its installation, not at the GPU."
-        elif any(probe.outcome == "ok" for probe in control):
-            advice = f"{title} is right on the CPU, so the fault is in its GPU path. {advice}"
-        return self._finding("fail", "unknown", advice)
+            advice = message("fails-on-cpu", framework=title)
+        elif any(probe.outcome == Outcome.OK for probe in control):
+            advice = message("right-on-cpu", framework=title, then=advice)
+        return self._finding(Verdict.FAIL, Cause.UNKNOWN, advice)
 
 
-def _tally(seen: Observations) -> str:
-    bad = [probe for probe in seen.probes if probe.is_bad and probe.rung in GPU_RUNGS]
-    wrong = sum(probe.outcome == "wrong" for probe in bad)
-    errors = [probe for probe in bad if probe.outcome != "wrong"]
-    parts = []
-    if errors:
-        status = re.search(r"\b[A-Z]+_STATUS_\w+|\bcudaError\w+", errors[0].detail)
-        parts.append(f"{_probes(len(errors))} failed" + (f" ({status[0]})" if status else ""))
-    if wrong:
-        parts.append(f"{_probes(wrong)} reported success with wrong numbers")
-    return " and ".join(parts)
-
-
-def _probes(count: int) -> str:
-    return f"{count} probe{'s' * (count != 1)}"
+def _tally(seen: Observations) -> Message:
+    bad = [probe for probe in seen.probes if probe.is_bad and probe.stage in GPU_STAGES]
+    errors = [probe for probe in bad if probe.outcome != Outcome.WRONG]
+    wrong = message("wrong-probes", probes=counted(len(bad) - len(errors), "probe"))
+    if not errors:
+        return wrong
+    status = re.search(r"\b[A-Z]+_STATUS_\w+|\bcudaError\w+", errors[0].detail)
+    probes = counted(len(errors), "probe")
+    failed = message("failed-probes", probes=probes, status=f" ({status[0]})" if status else "")
+    return message("both", one=failed, other=wrong) if len(bad) > len(errors) else failed

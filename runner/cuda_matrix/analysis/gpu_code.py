@@ -8,11 +8,13 @@ the most generations. The rest are tuned for some GPUs, and chosen only on those
 from collections import Counter
 from dataclasses import dataclass
 
+from cuda_matrix.analysis import compatibility
+from cuda_matrix.analysis.compatibility import Facts
 from cuda_matrix.catalog import libraries
+from cuda_matrix.model.enums import Cause, Prediction
 from cuda_matrix.support import versions
 from cuda_matrix.system.binaries.model import Binary, Target, Unit, names
 
-NATIVE, JIT, CANNOT_RUN = "native", "jit", "cannot-run"
 # Under this share of the portable fat binaries, those built for more generations are exceptions.
 RARE = 0.02
 # The shares of the general kernels that must be native, and that must run at all. NVIDIA's
@@ -23,10 +25,10 @@ ENOUGH = (0.9, 0.9)
 
 @dataclass(frozen=True)
 class Fit:
-    prediction: str
+    prediction: Prediction
     # What it has, to follow its name.
     detail: str
-    cause: str = "none"
+    cause: Cause = Cause.NONE
 
 
 def of(binary: Binary, capability: str, newest_ptx: str | None = None) -> Fit | None:
@@ -53,20 +55,23 @@ def of(binary: Binary, capability: str, newest_ptx: str | None = None) -> Fit | 
     usable = [target for targets in serving.values() for target in targets]
     if share(()) >= native:
         best = max((t for t in usable if not t.isa), key=lambda t: (t.architecture, not t.suffix))
-        return Fit(NATIVE, f"has native code ({best})")
+        return Fit(Prediction.NATIVE, f"has native code ({best})")
     ptx = max((t for t in binary.targets if t.isa and serves(t, gpu)), default=None)
     built = sorted({t for unit in general for t in unit if not t.isa})
     lack = f"has no native code for sm_{gpu}" + (f" (only {_span(built)})" if built else "")
     if ptx and share(limit) >= running:
         part = "" if share(limit) >= ENOUGH[1] else f" for {share(limit):.0%} of its kernels"
-        return Fit(JIT, f"{lack}, but PTX ({ptx}){part}")
+        return Fit(Prediction.JIT, f"{lack}, but PTX ({ptx}){part}")
     if ptx and share((999,)) >= running:
         isa = ".".join(map(str, ptx.isa))
         detail = f"{lack}, and its PTX is version {isa}, newer than the driver's {newest_ptx}"
-        return Fit(CANNOT_RUN, detail, "driver-too-old")
-    oldest = min(target.architecture for unit in general for target in unit)
+        return Fit(Prediction.CANNOT_RUN, detail, Cause.DRIVER_TOO_OLD)
+    capabilities = [target.architecture / 10 for unit in general for target in unit]
+    conflict = compatibility.build_for_gpu(Facts(capability=capability, built_for=capabilities))
     rest = "most of its kernels have no PTX" if ptx else "no PTX that serves it"
-    return Fit(CANNOT_RUN, f"{lack}, and {rest}", "gpu-too-old" if gpu < oldest else "gpu-too-new")
+    # A GPU in a gap between the targets is too new for those below it.
+    cause = conflict.cause if conflict else Cause.GPU_TOO_NEW
+    return Fit(Prediction.CANNOT_RUN, f"{lack}, and {rest}", cause)
 
 
 def architecture(capability: str) -> int:

@@ -1,10 +1,20 @@
-"""Reads the data files."""
+"""Reads the data files into their types. A key that a type does not have is an error."""
 
+import re
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import yaml
+
+from cuda_matrix.support.versions import Span
+
+T = TypeVar("T")
+
+
+class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    pass
 
 
 @cache
@@ -14,5 +24,14 @@ def read(name: str) -> Any:
     return yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
-def flag(entry: dict[str, Any], key: str) -> bool:
-    return bool(entry.get(key) == "true")
+def decode(value: object, kind: type[T]) -> T:
+    return msgspec.convert(value, kind, strict=False, dec_hook=_from_text)
+
+
+def by_key(entries: dict[str, Any], kind: type[T], field: str = "name") -> dict[str, T]:
+    """Each entry gets its own key as `field`."""
+    return {key: decode({field: key, **entry}, kind) for key, entry in entries.items()}
+
+
+def _from_text(kind: type, text: str) -> object:
+    return Span.parse(text) if kind is Span else re.compile(text)

@@ -1,52 +1,68 @@
 """The frameworks and their builds. `data/frameworks.yaml` explains the fields."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
 from functools import cache
-from typing import Any
+
+import msgspec
 
 from cuda_matrix.catalog import datafiles
+from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.support.versions import Span
 
 
-@dataclass(frozen=True)
-class Build:
+class Build(Entry, frozen=True):
     package: str
-    binary: str
-    extra: str | None
-    versions: Span
     cuda: Span
-    libraries: tuple[str, ...]
-    built_in: bool
-    index: str | None
+    extra: str | None = None
+    plugin: str | None = None
+    versions: Span = Span()
+    libraries: tuple[str, ...] = ()
+    built_in: bool = False
+    index: str | None = None
+
+    @property
+    def binary(self) -> str:
+        """The distribution that holds the GPU code."""
+        return self.plugin or self.package
 
 
-@dataclass(frozen=True)
-class Tested:
-    versions: Span
+class Tested(Entry, frozen=True):
     cuda: str
     cudnn: str
 
 
-@dataclass(frozen=True)
-class Framework:
+class Compiler(Entry, frozen=True):
+    title: str
+    wheel: str
+
+
+class Binaries(Entry, frozen=True):
+    core: re.Pattern[str] = re.compile("")
+    loads: tuple[str, ...] = ()
+    kernels: bool = False
+    compiler: Compiler | None = None
+    checks_cudnn: bool = False
+
+
+class Framework(Entry, frozen=True):
     name: str
     title: str
-    aliases: tuple[str, ...]
     builds: tuple[Build, ...]
-    tested: tuple[Tested, ...]
-    drop: tuple[str, ...]
-    folders: tuple[str, ...]
-    bundled: tuple[str, ...]
-    variables: Mapping[str, str]
-    cpu_variables: Mapping[str, str]
-    follows_driver: bool
-    native_only: bool
-    uses_cudnn: bool
-    cpu_path: bool
+    binaries: Binaries
+    aliases: tuple[str, ...] = ()
+    tested: dict[Span, Tested] = msgspec.field(default_factory=dict)
+    drop: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    bundled: tuple[str, ...] = ()
+    variables: dict[str, str] = msgspec.field(default_factory=dict)
+    cpu_variables: dict[str, str] = msgspec.field(default_factory=dict)
+    follows_driver: bool = False
+    native_only: bool = False
+    uses_cudnn: bool = False
+    cpu_path: bool = False
 
     def tested_with(self, version: str) -> Tested | None:
-        return next((tested for tested in self.tested if version in tested.versions), None)
+        return next((tested for span, tested in self.tested.items() if version in span), None)
 
     def distributions(self) -> list[str]:
         """The names that it may be installed under."""
@@ -57,7 +73,7 @@ class Framework:
 
 @cache
 def known() -> dict[str, Framework]:
-    return {name: _framework(name, entry) for name, entry in datafiles.read("frameworks").items()}
+    return datafiles.by_key(datafiles.read("frameworks"), Framework)
 
 
 def get(name: str) -> Framework:
@@ -66,38 +82,3 @@ def get(name: str) -> Framework:
 
 def by_any_name() -> dict[str, str]:
     return {alias: f.name for f in known().values() for alias in (f.name, *f.aliases)}
-
-
-def _framework(name: str, entry: dict[str, Any]) -> Framework:
-    return Framework(
-        name=name,
-        title=entry["title"],
-        aliases=tuple(entry.get("aliases", ())),
-        builds=tuple(map(_build, entry["builds"])),
-        tested=tuple(
-            Tested(Span.parse(span), pair["cuda"], pair["cudnn"])
-            for span, pair in entry.get("tested", {}).items()
-        ),
-        drop=tuple(entry.get("drop", ())),
-        folders=tuple(entry.get("folders", ())),
-        bundled=tuple(entry.get("bundled", ())),
-        variables=entry.get("variables", {}),
-        cpu_variables=entry.get("cpu_variables", {}),
-        follows_driver=datafiles.flag(entry, "follows_driver"),
-        native_only=datafiles.flag(entry, "native_only"),
-        uses_cudnn=datafiles.flag(entry, "uses_cudnn"),
-        cpu_path=datafiles.flag(entry, "cpu_path"),
-    )
-
-
-def _build(entry: dict[str, Any]) -> Build:
-    return Build(
-        package=entry["package"],
-        binary=entry.get("binary", entry["package"]),
-        extra=entry.get("extra"),
-        versions=Span.parse(entry.get("versions", "..")),
-        cuda=Span.parse(entry["cuda"]),
-        libraries=tuple(entry.get("libraries", ())),
-        built_in=datafiles.flag(entry, "built_in"),
-        index=entry.get("index"),
-    )

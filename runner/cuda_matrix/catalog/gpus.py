@@ -1,11 +1,11 @@
 """GPU models, found by their names as people type them and as logs print them."""
 
 import re
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 
 from cuda_matrix.catalog import datafiles
+from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.support.errors import UsageError
 
 Words = tuple[str, ...]
@@ -20,11 +20,10 @@ _START = re.compile(rf"(?<![A-Za-z0-9])(?:{_BRANDED}|{_CODE})")
 _NAME_END = re.compile(r"[^A-Za-z0-9 _-]")
 
 
-@dataclass(frozen=True)
-class GpuModel:
+class GpuModel(Entry, frozen=True):
     name: str
     capability: str
-    architecture: str
+    architecture: str = "unknown"
     # The last driver branch that supports it, once NVIDIA has named one.
     last_driver: str | None = None
     tegra: bool = False
@@ -42,14 +41,9 @@ def known() -> tuple[GpuModel, ...]:
 
 def of_capability(capability: str, name: str | None = None) -> GpuModel:
     """Any GPU of this capability, which may be newer than the table."""
-    entry = datafiles.read("gpus").get(capability, {})
-    return GpuModel(
-        name=name or f"sm_{capability.replace('.', '')}",
-        capability=capability,
-        architecture=entry.get("architecture", "unknown"),
-        last_driver=entry.get("last_driver"),
-        tegra=datafiles.flag(entry, "tegra"),
-    )
+    entry = {k: v for k, v in datafiles.read("gpus").get(capability, {}).items() if k != "models"}
+    entry |= {"name": name or f"sm_{capability.replace('.', '')}", "capability": capability}
+    return datafiles.decode(entry, GpuModel)
 
 
 def find(name: str) -> GpuModel:

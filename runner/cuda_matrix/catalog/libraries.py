@@ -1,23 +1,27 @@
 """NVIDIA's libraries: their families, their files and their wheels."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import Literal
+
+import msgspec
 
 from cuda_matrix.catalog import datafiles
+from cuda_matrix.catalog.datafiles import Entry
 
-# What the native rungs load.
+# What the native probes load.
 CORE = ("cudart", "cublas")
 # The wheel that maps a CUDA release to the versions of its components.
 TOOLKIT_WHEEL = "cuda-toolkit"
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(Entry, frozen=True):
     name: str
     files: str
     wheel: str
-    in_runtime_images: bool
+    in_runtime_images: bool = msgspec.field(default=False, name="runtime")
+    code: Literal["deciding", "optional", "opaque"] = "optional"
+    unused: tuple[str, ...] = ()
 
     def wheel_for(self, cuda_major: int) -> str:
         """From CUDA 13 on, only cuDNN's name says which CUDA it is for."""
@@ -27,10 +31,15 @@ class Family:
 
 @cache
 def families() -> dict[str, Family]:
-    return {
-        name: Family(name, entry["files"], entry["wheel"], datafiles.flag(entry, "runtime"))
-        for name, entry in datafiles.read("cuda")["families"].items()
-    }
+    return datafiles.by_key(datafiles.read("cuda")["families"], Family)
+
+
+def is_deciding(family: str) -> bool:
+    return families()[family].code == "deciding"
+
+
+def is_unused(file_name: str) -> bool:
+    return any(file_name.startswith(f"lib{n}.") for f in families().values() for n in f.unused)
 
 
 def toolkit_families() -> frozenset[str]:

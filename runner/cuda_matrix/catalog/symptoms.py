@@ -1,14 +1,15 @@
 """What messages mean. `data/symptoms.yaml` explains the fields."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
+import msgspec
+
 from cuda_matrix.catalog import datafiles
+from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.catalog.phrases import Phrase
+from cuda_matrix.model.enums import Cause, Problem
 from cuda_matrix.support.versions import Span
 
 
@@ -26,28 +27,34 @@ class Weight(IntEnum):
     HARMLESS = 8
 
 
-@dataclass(frozen=True)
-class Explanation:
+class Explanation(Entry, frozen=True):
     meaning: str
     advice: str
 
 
-@dataclass(frozen=True, eq=False)
-class Symptom:
-    phrases: tuple[Phrase, ...]
-    after: re.Pattern[str] | None
-    cause: str | None
-    candidates: tuple[str, ...]
+class Symptom(Entry, frozen=True, eq=False, dict=True):
+    text: str
     weight: Weight
-    no_kernel: bool
-    is_final: bool
-    likely: Mapping[str, Span]
     meaning: str
     advice: str
-    cell_advice: str
-    command: str
+    in_cell: str | None = None
+    statuses: tuple[str, ...] = ()
+    reported: Problem | None = None
+    after: str = ""
+    cause: Cause | None = None
+    candidates: tuple[Cause, ...] = ()
+    no_kernel: bool = False
+    likely: dict[Cause, Span] = msgspec.field(default_factory=dict)
+    command: str | None = None
+    is_final: bool = msgspec.field(default=False, name="final")
     # In a cell, not the stack's fault.
-    is_error: bool
+    is_error: bool = msgspec.field(default=False, name="error")
+
+    @cached_property
+    def phrases(self) -> tuple[Phrase, ...]:
+        forms = datafiles.read("terms")["statuses"].splitlines() if self.statuses else []
+        numbered = [form.replace("#", f"(?:{'|'.join(self.statuses)})") for form in forms]
+        return tuple(map(Phrase, self.text.splitlines() + numbered))
 
 
 @cache
@@ -56,31 +63,11 @@ def known() -> tuple[Symptom, ...]:
 
 
 @cache
-def causes() -> dict[str, Explanation]:
-    return {name: Explanation(**entry) for name, entry in datafiles.read("causes").items()}
+def causes() -> dict[Cause, Explanation]:
+    return datafiles.decode(datafiles.read("causes"), dict[Cause, Explanation])
 
 
 def _symptom(entry: dict[str, Any]) -> Symptom:
-    usual = causes()[entry.get("cause", "unknown")]
-    advice = entry.get("advice", usual.advice)
-    return Symptom(
-        phrases=tuple(map(Phrase, entry["text"].splitlines() + _numbered(entry))),
-        after=re.compile(entry["after"]) if "after" in entry else None,
-        cause=entry.get("cause"),
-        candidates=tuple(entry.get("candidates", ())),
-        weight=Weight[entry.get("weight", "error").upper()],
-        no_kernel=datafiles.flag(entry, "no_kernel"),
-        is_final=datafiles.flag(entry, "final"),
-        likely={cause: Span.parse(span) for cause, span in entry.get("likely", {}).items()},
-        meaning=entry.get("meaning", usual.meaning),
-        advice=advice,
-        cell_advice=entry.get("in_cell", advice),
-        command=entry.get("command", "matrix check"),
-        is_error=datafiles.flag(entry, "error"),
-    )
-
-
-def _numbered(entry: dict[str, Any]) -> list[str]:
-    numbers = "|".join(entry.get("statuses", ()))
-    forms = datafiles.read("terms")["statuses"].splitlines() if numbers else []
-    return [form.replace("#", f"(?:{numbers})") for form in forms]
+    usual = datafiles.read("causes")[entry.get("cause", Cause.UNKNOWN)]
+    weight = Weight[entry.get("weight", "error").upper()]
+    return datafiles.decode(usual | entry | {"weight": weight}, Symptom)

@@ -1,52 +1,30 @@
 """CUDA releases: which GPUs and drivers each is for."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from cuda_matrix.catalog import datafiles
+from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import Span
 
 
-@dataclass(frozen=True)
-class Toolkit:
+class Toolkit(Entry, frozen=True):
     version: str
-    gpus: Span | None
     driver: str
-    patch: int | None
     branch: str
-    ptx: str | None
-    lacks: tuple[str, ...]
+    gpus: Span | None = None
+    patch: int | None = None
+    ptx: str | None = None
+    lacks: tuple[str, ...] = ()
 
     def compiles_for(self, capability: str) -> bool:
         return self.gpus is not None and capability in self.gpus and capability not in self.lacks
-
-    def predates(self, capability: str) -> bool:
-        """Native code also runs on later GPUs of the same major, so only the major counts."""
-        return self.gpus is not None and versions.major(capability) > versions.major(self.gpus.last)
-
-    def dropped(self, capability: str) -> bool:
-        return self.gpus is not None and float(capability) < float(self.gpus.first)
-
-    def has_code_for(self, capability: str) -> bool:
-        return self.gpus is not None and not (self.predates(capability) or self.dropped(capability))
 
 
 @cache
 def known() -> tuple[Toolkit, ...]:
     """Oldest first."""
-    return tuple(
-        Toolkit(
-            version=version,
-            gpus=Span.parse(entry["gpus"]) if "gpus" in entry else None,
-            driver=entry["driver"],
-            patch=int(entry["patch"]) if "patch" in entry else None,
-            branch=entry["branch"],
-            ptx=entry.get("ptx"),
-            lacks=tuple(entry.get("lacks", ())),
-        )
-        for version, entry in datafiles.read("cuda")["releases"].items()
-    )
+    return tuple(datafiles.by_key(datafiles.read("cuda")["releases"], Toolkit, "version").values())
 
 
 def find(version: str | None) -> Toolkit | None:

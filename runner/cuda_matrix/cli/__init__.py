@@ -1,16 +1,20 @@
-"""The `matrix` command. Each command is a module here, and imports its machinery only to run."""
+"""The `matrix` command. Each command is a module here, and a thin client of `api`."""
 
 import argparse
 import io
 import os
 import signal
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from cuda_matrix import __version__
-from cuda_matrix.support.errors import ExitCode, Terminated, UsageError
+from cuda_matrix.cli import terminal
+from cuda_matrix.model.enums import ExitCode
+from cuda_matrix.model.errors import CellError
+from cuda_matrix.support.errors import DiskFullError, UsageError
 from cuda_matrix.support.text import did_you_mean
 
 NAMES = (
@@ -19,6 +23,10 @@ NAMES = (
 )
 COMMANDS = {name: import_module(f"{__name__}.{name}") for name in NAMES}
 DESCRIPTION = "Find out which CUDA, cuDNN and framework combinations work on this GPU and driver."
+
+
+class Terminated(BaseException):
+    """SIGTERM, raised so that containers and half-built folders are cleared away."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,8 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = _parse(sys.argv[1:] if arguments is None else list(arguments))
         return int(COMMANDS[options.command].execute(options))
     except UsageError as error:
-        print(f"matrix: {error}", file=sys.stderr)
-        return error.code
+        _complain(str(error))
+        return ExitCode.INCOMPLETE if isinstance(error, DiskFullError) else ExitCode.USAGE
+    except CellError as error:
+        _complain(error.in_full)
+        return ExitCode.INCOMPLETE
     except KeyboardInterrupt:
         print("matrix: interrupted", file=sys.stderr)
         return ExitCode.INTERRUPTED
@@ -61,6 +72,16 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     if not first.startswith("-") and first not in COMMANDS:
         raise UsageError(f"there is no command '{first}'. {did_you_mean(first, COMMANDS)}")
     return parser.parse_args(arguments)
+
+
+def _complain(text: str) -> None:
+    lines = f"matrix: {text}".splitlines()
+    if sys.stderr.isatty():
+        wrapper = textwrap.TextWrapper(
+            terminal.width(), subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
+        lines = list(map(wrapper.fill, lines))
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def _terminate(*_: object) -> NoReturn:

@@ -1,12 +1,11 @@
 """build every cell's image, without probing it"""
 
-import contextlib
-import json
 from argparse import ArgumentParser, Namespace
 
+from cuda_matrix import api
 from cuda_matrix.cli import options as shared
-from cuda_matrix.model.errors import CellError
-from cuda_matrix.support.errors import ExitCode
+from cuda_matrix.cli import terminal
+from cuda_matrix.model.enums import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -24,33 +23,11 @@ def declare(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> ExitCode:
     from tabulate import tabulate
 
-    from cuda_matrix.cli.context import Context
-    from cuda_matrix.run import schedule
-
-    context = Context(options)
-    cells = context.selection()
-    with contextlib.closing(context.engine):
-        prepared = schedule.prepare(context.pipeline, cells, context.answers(cells))
-
-    entries: list[dict[str, str | None]] = []
-    incomplete = False
-    for cell, ready in zip(cells, prepared, strict=True):
-        if isinstance(ready, CellError):
-            entry = {"status": ready.verdict, "reason": ready.reason, "advice": ready.advice}
-            entries.append({"id": cell.id, "image": None, **entry})
-            incomplete |= ready.verdict != "unavailable" or cell.included
-        else:
-            sandbox = ready.sandbox
-            where = {"image": sandbox.image, "prefix": sandbox.site.prefix}
-            entries.append({"id": cell.id, "status": "built", **where})
-
+    cells = api.build(**shared.arguments(options))
     if options.json:
-        print(json.dumps({"cells": entries}, indent=2))
+        terminal.print_json({"cells": [cell.to_json() for cell in cells]})
     else:
-        rows = [[e["id"], e["image"] or e.get("prefix") or e["status"]] for e in entries]
-        print(tabulate(rows, ["id", "built as"], disable_numparse=True))
-        for cell, ready in zip(cells, prepared, strict=True):
-            if isinstance(ready, CellError):
-                print(f"{cell.id}: {ready.in_full}")
-    nothing = entries and all(entry["status"] != "built" for entry in entries)
-    return ExitCode.INCOMPLETE if incomplete or nothing else ExitCode.OK
+        rows = [[cell.id, cell.image or cell.prefix or cell.status] for cell in cells]
+        errors = [f"{cell.id}: {cell.error.in_full}" for cell in cells if cell.error]
+        print(tabulate(rows, ["id", "built as"], disable_numparse=True), *errors, sep="\n")
+    return cells.exit_code

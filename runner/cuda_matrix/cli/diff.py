@@ -1,11 +1,11 @@
-"""say what broke and what was mended between two results files"""
+"""say what broke and what was fixed between two results files"""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from cuda_matrix.cli.report import load
-from cuda_matrix.support.errors import ExitCode
+from cuda_matrix import api
+from cuda_matrix.cli import terminal
+from cuda_matrix.model.enums import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,11 +18,11 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.report import diff, markdown, table
+    from cuda_matrix.report import markdown, table
 
-    changes = diff.compare(load(options.old), load(options.new))
+    changes = api.diff(options.old, options.new, progress=terminal.Display())
     if options.format == "json":
-        print(json.dumps({"changes": [change.to_json() for change in changes]}, indent=2))
+        terminal.print_json({"changes": [change.to_json() for change in changes]})
     else:
         print((table if options.format == "table" else markdown).render_changes(changes), end="")
-    return diff.exit_code(changes)
+    return changes.exit_code

@@ -3,8 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from cuda_matrix import api
 from cuda_matrix.cli import options as shared
-from cuda_matrix.support.errors import ExitCode, UsageError
+from cuda_matrix.model.enums import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -18,15 +19,10 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.support.files import write_whole
-    from cuda_matrix.tasks import init
-
-    if options.config.exists() and not options.force:
-        raise UsageError(f"{options.config} exists. Name another with -c, or pass --force.")
-    write_whole(options.config, init.write(options.python, options.config.absolute().parent))
-    flag = "" if str(options.config) == "matrix.yaml" else f" -c {options.config}"
+    path = api.init(options.config, python=options.python, force=options.force)
+    flag = "" if str(path) == api.CONFIG else f" -c {path}"
     print(
-        f"Wrote {options.config}. `matrix plan --resolve{flag}` shows what it would download, "
+        f"Wrote {path}. `matrix plan --resolve{flag}` shows what it would download, "
         f"and `matrix run{flag}` runs it.",
         file=sys.stderr,
     )

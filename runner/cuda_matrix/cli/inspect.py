@@ -1,13 +1,14 @@
 """list the GPUs that a library, folder, wheel or environment has code for, and what it needs"""
 
-import json
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from cuda_matrix import api
 from cuda_matrix.cli import options as shared
-from cuda_matrix.support.errors import ExitCode
+from cuda_matrix.cli import terminal
+from cuda_matrix.model.enums import ExitCode
+from cuda_matrix.support.text import plain
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -24,16 +25,13 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.catalog import gpus
-    from cuda_matrix.support.text import plain
-    from cuda_matrix.tasks.inspect import Listing
+    from cuda_matrix.cli.views import inspect as view
 
-    capability = None if options.gpu is None else gpus.find(options.gpu).capability
-    listing = Listing.of(options.path)
+    listing = api.inspect(options.path, gpu=options.gpu)
     if options.json:
-        print(json.dumps(listing.to_json(capability), indent=2))
+        terminal.print_json(listing.to_json())
     else:
-        print(listing.render(capability, shutil.get_terminal_size((160, 24)).columns), end="")
+        print(view.render(listing, terminal.width()), end="")
     for path, problem in listing.unreadable.items():
         print(plain(f"matrix: {path} {problem}."), file=sys.stderr)
-    return ExitCode.USAGE if listing.unreadable else ExitCode.OK
+    return listing.exit_code

@@ -1,11 +1,12 @@
 """pin every cell's files in matrix.lock, without installing them"""
 
-import json
+import sys
 from argparse import ArgumentParser, Namespace
 
+from cuda_matrix import api
 from cuda_matrix.cli import options as shared
 from cuda_matrix.cli import plan
-from cuda_matrix.support.errors import ExitCode
+from cuda_matrix.model.enums import ExitCode
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -17,21 +18,8 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.cli.context import Context
-    from cuda_matrix.resolve.locking import Mode
-
-    context = Context(options)
-    cells = context.config.cells
-    answers = context.locker.answer(cells, Mode.UPGRADE if options.upgrade else Mode.REWRITE)
-    entries = [
-        {"id": c.id, "requested": c.requested(), **plan.describe(answers[c.id])} for c in cells
-    ]
-    print(
-        json.dumps({"cells": entries}, indent=2)
-        if options.json
-        else plan.render({"cells": entries})
-    )
-    code = plan.code_for(entries)
-    if code is ExitCode.OK:
-        context.progress.say(f"Wrote {context.config.lock_path}")
-    return code
+    cells = api.lock(**shared.arguments(options))
+    plan.show({"cells": [cell.to_json() for cell in cells]}, options.json)
+    if cells.exit_code is ExitCode.OK:
+        print(f"Wrote {options.config.with_suffix('.lock')}", file=sys.stderr)
+    return cells.exit_code

@@ -1,10 +1,12 @@
 """The options that several commands share."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
+from typing import Any
 
-ENGINES = ("auto", "docker", "local", "kubernetes")
+from cuda_matrix.cli.terminal import Display
+from cuda_matrix.engines.options import ENGINES
 
 
 def configuration(parser: ArgumentParser) -> None:
@@ -72,33 +74,12 @@ def host(parser: ArgumentParser) -> None:
 
 def _cluster(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("for a cluster")
-    group.add_argument(
-        "--registry", metavar="HOST/REPO", type=_repository, help="where to push the images"
-    )
+    group.add_argument("--registry", metavar="HOST/REPO", help="where to push the images")
     group.add_argument(
         "--kubeconfig", metavar="FILE", type=Path, help="default: KUBECONFIG, or ~/.kube/config"
     )
     group.add_argument("--kube-context", metavar="NAME", help="default: the current context")
-    group.add_argument(
-        "-n", "--namespace", metavar="NAME", type=_namespace, help="default: the context's"
-    )
-
-
-def _repository(text: str) -> str:
-    from cuda_matrix.config import settings
-
-    try:
-        return settings.repository(text)
-    except ValueError as error:
-        raise ArgumentTypeError(str(error)) from None
-
-
-def _namespace(text: str) -> str:
-    from cuda_matrix.config.cluster import NAMESPACE
-
-    if not NAMESPACE.fullmatch(text):
-        raise ArgumentTypeError(f"'{text}' is not up to 63 lower-case letters, digits and '-'")
-    return text
+    group.add_argument("-n", "--namespace", metavar="NAME", help="default: the context's")
 
 
 def locked(parser: ArgumentParser) -> None:
@@ -109,11 +90,16 @@ def gpus(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--gpus",
         metavar="LIST",
-        type=lambda text: [word.strip() for word in text.split(",")],
-        default=["all"],
+        default="all",
         help="indexes or UUIDs, with commas between (default: all)",
     )
 
 
 def cell(parser: ArgumentParser) -> None:
     parser.add_argument("cell", metavar="CELL", help="its id, or a glob that matches only it")
+
+
+def arguments(options: Namespace, **more: object) -> dict[str, Any]:
+    """The options as a Python function takes them, which is by the same names."""
+    taken = {k: value for k, value in vars(options).items() if k not in ("command", "json")}
+    return {**taken, "progress": Display(), **more}

@@ -2,15 +2,13 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from cuda_matrix import api
 from cuda_matrix.cli import options as shared
-from cuda_matrix.model.errors import CellError
-from cuda_matrix.model.result import AXES
-from cuda_matrix.support.errors import ExitCode
-
-if TYPE_CHECKING:
-    from cuda_matrix.resolve.locking import Resolution
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.enums import ExitCode
+from cuda_matrix.support.text import counted, size
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -25,46 +23,18 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.cli.context import Context
-
-    context = Context(options)
-    cells = context.selection()
-    plan: dict[str, Any] = {"cells": [{"id": c.id, "requested": c.requested()} for c in cells]}
-    if options.resolve:
-        from cuda_matrix.model.lock import Lock, identity
-        from cuda_matrix.resolve.locking import Mode
-
-        answers = context.locker.answer(cells, Mode.LOOK)
-        for entry in plan["cells"]:
-            entry.update(describe(answers[entry["id"]]))
-        locks = [answer for answer in answers.values() if isinstance(answer, Lock)]
-        plan["bytes"] = sum({identity(p): p.size or 0 for x in locks for p in x.packages}.values())
-    print(json.dumps(plan, indent=2) if options.json else render(plan))
-    return code_for(plan["cells"])
+    cells = api.plan(**shared.arguments(options))
+    total = {"bytes": cells.bytes} if options.resolve else {}
+    show({"cells": [cell.to_json() for cell in cells], **total}, options.json)
+    return cells.exit_code
 
 
-def describe(answer: "Resolution") -> dict[str, Any]:
-    if answer is None:
-        return {"availability": "existing", "bytes": 0}
-    if isinstance(answer, CellError):
-        return {"availability": answer.verdict, "reason": answer.reason, "advice": answer.advice}
-    return {
-        "availability": "available",
-        "resolved": {axis: getattr(answer, axis) for axis in AXES},
-        "notes": [vars(note) for note in answer.notes],
-        "bytes": sum(package.size or 0 for package in answer.packages),
-    }
+def show(plan: dict[str, Any], as_json: bool) -> None:
+    print(json.dumps(plan, indent=2) if as_json else _render(plan))
 
 
-def code_for(entries: list[dict[str, Any]]) -> ExitCode:
-    incomplete = any(entry.get("availability") == "error" for entry in entries)
-    return ExitCode.INCOMPLETE if incomplete else ExitCode.OK
-
-
-def render(plan: dict[str, Any]) -> str:
+def _render(plan: dict[str, Any]) -> str:
     from tabulate import tabulate
-
-    from cuda_matrix.support.text import size
 
     rows, remarks = [], []
     for entry in plan["cells"]:
@@ -82,7 +52,7 @@ def render(plan: dict[str, Any]) -> str:
         *AXES,
         *["download"] * any("availability" in entry for entry in plan["cells"]),
     ]
-    total = f"{len(rows)} cell{'s' * (len(rows) != 1)}"
+    total = counted(len(rows), "cell")
     if "bytes" in plan:
         total += f", {size(plan['bytes'])} to download into an empty cache"
     table = tabulate(rows, headers, disable_numparse=True)

@@ -1,15 +1,12 @@
 """turn results into a table, a page or a file for CI; several files merge"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from cuda_matrix import api
+from cuda_matrix.cli import terminal
+from cuda_matrix.model.enums import ExitCode
 from cuda_matrix.report import formats
-from cuda_matrix.support.errors import ExitCode
-
-if TYPE_CHECKING:
-    from cuda_matrix.model.result import Result
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -23,16 +20,12 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> ExitCode:
-    from cuda_matrix.report.merge import merge
-
-    print(formats.render(options.format, merge(map(load, options.files))), end="")
+    text = api.report(
+        *options.files,
+        format=options.format,
+        width=terminal.width(),
+        colour=terminal.has_colour(),
+        progress=terminal.Display(),
+    )
+    print(text, end="")
     return ExitCode.OK
-
-
-def load(path: Path) -> "list[Result]":
-    from cuda_matrix.run.results_file import read
-
-    run = read(path)
-    if not run.complete:
-        print(f"warning: {path} is from a run that did not finish.", file=sys.stderr)
-    return [result.public() for result in run.results]

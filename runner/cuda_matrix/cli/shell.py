@@ -1,13 +1,9 @@
 """open a shell in one cell, with the GPU attached"""
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from cuda_matrix.cli import options as shared
-from cuda_matrix.model.errors import CellError
-from cuda_matrix.support.errors import ExitCode
-
-ANY_SHELL = ["/bin/sh", "-c", "if command -v bash >/dev/null; then exec bash; else exec sh; fi"]
+from cuda_matrix.support.progress import Progress
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -19,20 +15,11 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> int:
-    """Exits as the shell does."""
-    from cuda_matrix.cli.context import Context
-    from cuda_matrix.model.engine import Launch
+    """Exits as the shell does. It has no Python function, since it takes over the terminal."""
+    from cuda_matrix.run.context import Context
+    from cuda_matrix.tasks import build
 
-    context = Context(options)
-    cell = context.cell(options.cell)
-    pipeline = context.pipeline
-    ready = pipeline.prepare(cell, context.answers([cell])[cell.id])
-    (host,) = context.engine.hosts()
-    command = ["/bin/sh", "-c", options.run] if options.run else ANY_SHELL
-    try:
-        if isinstance(ready, CellError):
-            raise ready
-        return ready.sandbox.interact(Launch(command, host.gpus, with_project=True))
-    except CellError as error:
-        print(f"matrix: {cell.id}: {error.in_full}", file=sys.stderr)
-        return ExitCode.INCOMPLETE
+    engine = shared.arguments(options, interactive=True)
+    config, cell, command, locked = map(engine.pop, ("config", "cell", "run", "locked"))
+    with Context(config, Progress(engine.pop("progress")), engine) as context:
+        return build.shell(context, cell, command, locked)

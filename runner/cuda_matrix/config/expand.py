@@ -3,51 +3,103 @@
 import itertools
 import math
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cuda_matrix.config import settings, values
 from cuda_matrix.config.document import Node
+from cuda_matrix.config.readers import Reader, Section, listed, one_or_more
 from cuda_matrix.model.cell import Cell, LocalPath, Match, Source
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.versions import AUTO
 
 MOST_CELLS = 100_000
-AXES: dict[str, Callable[[Node], Any]] = {
-    "framework": values.framework,
-    "cuda": partial(values.source, axis="cuda"),
-    "cudnn": partial(values.source, axis="cudnn"),
-    "python": partial(values.version, axis="python"),
+
+
+@dataclass(frozen=True)
+class Axis:
+    # Its key in `Cell.axes`, and what stands before its value in a cell's id.
+    name: str
+    word: str
+    reader: Reader[Any]
+    description: str
+
+
+# The keys of `matrix:` beside `framework`, which gives both the framework and its version.
+AXIS_KEYS = {
+    "cuda": Axis("cuda", "cuda", values.source, "A version, auto, or {path: FOLDER}"),
+    "cudnn": Axis("cudnn", "cudnn", values.source, "A version, auto, or {path: FOLDER}"),
+    "python": Axis("python", "py", values.version, "3.6 or newer, or auto"),
 }
-DEFAULTS: dict[str, Any] = {
-    "framework": (Cell.framework, AUTO),
-    "cuda": AUTO,
-    "cudnn": AUTO,
-    "python": AUTO,
+# What the file sets for every cell, and an `include` entry may set for its own.
+PER_CELL: dict[str, Reader[Any]] = {
+    "base": settings.base.about("The image to build on; may use {{ cuda }} and the like"),
+    "packages": settings.packages.about("More requirements to install"),
+    "checks": settings.checks.about("Your own commands, run in every cell"),
 }
-INCLUDE_KEYS = [*AXES, "name", "env", "image", "base", "packages", "checks"]
+
+
+def _values(reader: Reader[Any], description: str) -> Reader[tuple[Any, ...]]:
+    def read(node: Node, key: str) -> tuple[Any, ...]:
+        if not (found := values.several(reader)(node, key)):
+            raise node.error(f"{key} lists nothing. Give it a value, or leave the key out.")
+        return found
+
+    return Reader(read, one_or_more(reader.schema)).about(description)
+
+
+def axis_readers() -> dict[str, Reader[Any]]:
+    frameworks = _values(values.framework, "cublas is no framework; ==VERSION may follow")
+    return {"framework": frameworks} | {
+        k: _values(a.reader, a.description) for k, a in AXIS_KEYS.items()
+    }
+
+
+def match(what: str) -> Reader[Match]:
+    section = Section(what, axis_readers() | {"name": _values(values.name, "A cell's id")})
+
+    def read(node: Node, _: str) -> Match:
+        if not (keys := section.read(node)):
+            raise node.error(f"{what} is empty, so it would match every cell.")
+        axes = {axis.name: keys[key] for key, axis in AXIS_KEYS.items() if key in keys}
+        return Match(keys.get("framework", ()), axes, keys.get("name", ()))
+
+    return Reader(read, section.schema)
+
+
+def sections() -> tuple[Section, Section]:
+    """Of `matrix:`, and of an entry of its `include`."""
+    existing: dict[str, Reader[Any]] = {
+        "name": values.name.about("The cell's id"),
+        "env": values.local_path.about("An environment that exists already"),
+        "image": settings.image.about("An image, probed as it is"),
+    }
+    entry = Section("an include entry", axis_readers() | existing | PER_CELL)
+    lists: dict[str, Reader[Any]] = {
+        "exclude": listed(match("an exclude entry")).about("Cells to drop from the cross product"),
+        "include": listed(Reader(lambda node, _: node, entry.schema)).about("Cells to add"),
+    }
+    return Section("matrix", axis_readers() | lists), entry
 
 
 def expand(node: Node, common: Cell, warnings: list[str]) -> tuple[Cell, ...]:
     """`common` holds what the file sets for every cell."""
-    keys = node.fields("matrix", [*AXES, "exclude", "include"])
-    cells = _product(node, keys, common) if keys.keys() & AXES.keys() else []
+    matrix, include = sections()
+    keys, nodes = matrix.read(node), matrix.nodes(node)
+    cells = _product(node, keys, common) if keys.keys() & axis_readers() else []
     excluded: set[int] = set()
-    for entry in keys["exclude"].items() if "exclude" in keys else ():
-        unwanted = match(entry, "an exclude entry")
+    for number, unwanted in enumerate(keys.get("exclude", ())):
         matched = {index for index, cell in enumerate(cells) if unwanted.accepts(cell)}
         if not matched:
-            warnings.append(f"{entry.where}: this exclude entry matches no cell.")
+            where = nodes["exclude"].items()[number].where
+            warnings.append(f"{where}: this exclude entry matches no cell.")
         excluded |= matched
-
     by_id: dict[str, Cell] = {}
     for index, cell in enumerate(cells):
         if index not in excluded:
             _add(by_id, cell, node)
-    for entry in keys["include"].items() if "include" in keys else ():
-        for cell in _include(entry, common):
+    for entry in keys.get("include", ()):
+        for cell in _include(entry, include, common):
             _add(by_id, cell, entry)
         _limit(node, len(by_id))
     if not by_id:
@@ -56,67 +108,45 @@ def expand(node: Node, common: Cell, warnings: list[str]) -> tuple[Cell, ...]:
     return tuple(by_id.values())
 
 
-def match(node: Node, what: str) -> Match:
-    keys = node.fields(what, [*AXES, "name"])
-    if not keys:
-        raise node.error(f"{what} is empty, so it would match every cell.")
-    parsers = AXES | {"name": partial(values.name, what="name")}
-    return Match(**{key: _axis(value, key, parsers[key]) for key, value in keys.items()})
-
-
-def _axis(node: Node, key: str, parse: Callable[[Node], Any]) -> tuple[Any, ...]:
-    found = values.several(node, parse)
-    if not found:
-        raise node.error(f"{key} lists nothing. Give it a value, or leave the key out.")
-    return found
-
-
-def _product(node: Node, keys: dict[str, Node], common: Cell) -> list[Cell]:
-    axes = [_axis(keys[key], key, AXES[key]) if key in keys else [DEFAULTS[key]] for key in AXES]
-    _limit(node, math.prod(map(len, axes)))
-    cells = (
-        replace(common, framework=name, version=version, cuda=cuda, cudnn=cudnn, python=python)
-        for (name, version), cuda, cudnn, python in itertools.product(*axes)
-    )
-    return [replace(cell, id=_slug(cell)) for cell in cells]
-
-
-def _include(node: Node, common: Cell) -> list[Cell]:
-    keys = node.fields("an include entry", INCLUDE_KEYS)
-    cell = replace(common, included=True)
-    if "env" in keys or "image" in keys:
-        cell = _existing(keys, cell)
-    if "base" in keys:
-        cell = replace(cell, base=settings.base(keys["base"]))
-    if "packages" in keys:
-        cell = replace(cell, packages=settings.packages(keys["packages"]))
-    if "checks" in keys:
-        cell = replace(cell, checks=settings.checks(keys["checks"]))
-    cells = _product(node, keys, cell)
-    if cell.image and any(isinstance(s, LocalPath) for c in cells for s in (c.cuda, c.cudnn)):
-        raise node.error("an `image` is probed as it is, so it cannot take a `path`.")
-
-    if "name" in keys:
-        if len(cells) > 1:
-            raise keys["name"].error(f"one name cannot serve the {len(cells)} cells of this entry.")
-        return [replace(cells[0], id=values.name(keys["name"], "name"))]
-    own = [key for key in ("base", "packages", "checks") if key in keys]
-    differences = [getattr(cell, key) for key in own if getattr(cell, key) != getattr(common, key)]
-    if differences:
-        return [replace(cell, id=f"{cell.id}-{digest(differences)[:6]}") for cell in cells]
+def _product(node: Node, keys: dict[str, Any], common: Cell) -> list[Cell]:
+    frameworks = keys.get("framework", [(Cell.framework, AUTO)])
+    axes = {axis.name: keys[key] for key, axis in AXIS_KEYS.items() if key in keys}
+    _limit(node, math.prod(map(len, [frameworks, *axes.values()])))
+    cells = []
+    for (name, version), *point in itertools.product(frameworks, *axes.values()):
+        chosen = {"version": version, **dict(zip(axes, point, strict=True))}
+        cell = replace(common, framework=name, axes={a: v for a, v in chosen.items() if v != AUTO})
+        cells.append(replace(cell, id=_slug(cell)))
     return cells
 
 
-def _existing(keys: dict[str, Node], cell: Cell) -> Cell:
-    """A cell for what exists already, to which the file's `base` and `packages` do not apply."""
-    kind = "env" if "env" in keys else "image"
-    for key in ("image", "base", "packages"):
-        if key in keys and key != kind:
-            raise keys[key].error(f"an `{kind}` is probed as it is, so it cannot take `{key}`.")
-    cell = replace(cell, base=None, packages=())
-    if kind == "env":
-        return replace(cell, env=values.place(keys["env"], "env"))
-    return replace(cell, image=settings.image(keys["image"]))
+def _include(node: Node, section: Section, common: Cell) -> list[Cell]:
+    nodes, cell = section.nodes(node), replace(common, included=True)
+    if kind := next((key for key in ("env", "image") if key in nodes), None):
+        # The file's own `base` and `packages` do not apply to what exists already.
+        cell = replace(cell, base=None, packages=())
+        for key in ("image", "base", "packages"):
+            if key in nodes and key != kind:
+                raise nodes[key].error(
+                    f"an `{kind}` is probed as it is, so it cannot take `{key}`."
+                )
+    keys = section.read(node)
+    cell = replace(cell, **{key: keys[key] for key in ("env", "image", *PER_CELL) if key in keys})
+    cells = _product(node, keys, cell)
+    if cell.image and any(one.folders for one in cells):
+        raise node.error("an `image` is probed as it is, so it cannot take a `path`.")
+    if "name" in keys:
+        if len(cells) > 1:
+            raise nodes["name"].error(
+                f"one name cannot serve the {len(cells)} cells of this entry."
+            )
+        return [replace(cells[0], id=keys["name"])]
+    differences = [
+        keys[key] for key in PER_CELL if key in keys and keys[key] != getattr(common, key)
+    ]
+    if differences:
+        return [replace(cell, id=f"{cell.id}-{digest(differences)[:6]}") for cell in cells]
+    return cells
 
 
 def _add(by_id: dict[str, Cell], cell: Cell, node: Node) -> None:
@@ -137,9 +167,7 @@ def _slug(cell: Cell) -> str:
         _word("", cell.version),
         _word("env", cell.env or AUTO),
         _word("image-", cell.image or AUTO),
-        _word("cuda", cell.cuda),
-        _word("cudnn", cell.cudnn),
-        _word("py", cell.python),
+        *(_word(axis.word, cell[axis.name]) for axis in AXIS_KEYS.values()),
     ]
     slug = "-".join(filter(None, words))
     return slug if len(slug) <= 100 else f"{slug[:93]}-{digest(slug)[:6]}"

@@ -5,74 +5,78 @@ from typing import Any
 
 from cuda_matrix.config import cluster, document, expand, settings, values
 from cuda_matrix.config.document import Node
+from cuda_matrix.config.readers import Reader, Section, listed, reads
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Config, Expectation
+from cuda_matrix.model.enums import Verdict
 from cuda_matrix.support.errors import UsageError
 
 FORMAT_VERSION = "1"
-KEYS = [
-    *("version", "matrix", "gpu", "timeout", "jit_timeout", "base", "template"),
-    *("channels", "indexes", "packages", "shapes", "checks", "expect", "registry", "kubernetes"),
-]
 
 
 def load(path: Path) -> Config:
     if not path.exists():
         raise UsageError(f"there is no {path}. {_instead(path)}")
-    root = document.read(path)
+    root, section = document.read(path), _file()
     for key, node in root.fields("the file").items():
-        if key in (*expand.AXES, "include", "exclude"):
+        if key in expand.sections()[0].keys:
             raise node.error(f"'{key}' belongs under `matrix:`. Indent it there.")
-    keys = root.fields("the file", KEYS, required=["matrix"])
-    if "version" in keys and keys["version"].text("version") != FORMAT_VERSION:
-        raise keys["version"].error(
-            f"this release reads version {FORMAT_VERSION} of the format, not "
-            f"'{keys['version'].text('version')}'. Upgrade cuda-matrix, or correct the number."
-        )
-    common = Cell(
-        base=settings.base(keys["base"]) if "base" in keys else None,
-        packages=settings.packages(keys["packages"]) if "packages" in keys else (),
-        checks=settings.checks(keys["checks"]) if "checks" in keys else (),
-    )
+    nodes = section.nodes(root)
+    # First, since a later format's other keys may mean something else.
+    if "version" in nodes:
+        _version(nodes["version"], "version")
+    keys = section.read(root)
+    keys.pop("version", None)
+    common = Cell(**{key: keys.pop(key) for key in expand.PER_CELL if key in keys})
     warnings: list[str] = []
-    cells = expand.expand(keys["matrix"], common, warnings)
-    return Config(path=path, cells=cells, warnings=tuple(warnings), **_options(keys))
-
-
-def _options(keys: dict[str, Node]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    if "gpu" in keys:
-        need = values.choice(keys["gpu"], "gpu", ["required", "optional"])
-        options["gpu_required"] = need == "required"
-    for key in ("timeout", "jit_timeout"):
-        if key in keys:
-            options[key] = values.seconds(keys[key], key)
+    cells = expand.expand(keys.pop("matrix"), common, warnings)
     if "template" in keys:
-        options["template"] = settings.template(keys["template"])
-        options["template_folder"] = values.place(keys["template"], "template").path.parent
-    for key, parse in (
-        ("channels", settings.channels),
-        ("indexes", settings.indexes),
-        ("shapes", settings.shapes),
-        ("expect", _expectations),
-        ("registry", settings.registry),
-        ("kubernetes", cluster.cluster),
-    ):
-        if key in keys:
-            options[key] = parse(keys[key])
-    return options
+        keys["template_folder"] = values.local_path(nodes["template"], "template").path.parent
+    gpu_required = keys.pop("gpu", "required") == "required"
+    return Config(path, cells, gpu_required, warnings=tuple(warnings), **keys)
 
 
-def _expectations(node: Node) -> tuple[Expectation, ...]:
-    found = []
-    for item in node.items():
-        keys = item.fields("an expect entry", ["match", "verdict", "why"], required=["match"])
-        verdict = "fail"
-        if "verdict" in keys:
-            verdict = values.choice(keys["verdict"], "verdict", ["fail", "unavailable"])
-        why = keys["why"].text("why") if "why" in keys else ""
-        found.append(Expectation(expand.match(keys["match"], "match"), verdict, why))
-    return tuple(found)
+def schema() -> dict[str, Any]:
+    return {"title": "matrix.yaml", **_file().schema}
+
+
+@reads({"enum": [int(FORMAT_VERSION), FORMAT_VERSION]})
+def _version(node: Node, key: str) -> None:
+    if node.text(key) != FORMAT_VERSION:
+        raise node.error(
+            f"this release reads version {FORMAT_VERSION} of the format, not "
+            f"'{node.text(key)}'. Upgrade cuda-matrix, or correct the number."
+        )
+
+
+def _expectation() -> Reader[Expectation]:
+    verdict = values.choice(Verdict.FAIL, Verdict.UNAVAILABLE).about("What it gives", Verdict.FAIL)
+    keys: dict[str, Reader[Any]] = {
+        "match": expand.match("match"),
+        "verdict": verdict,
+        "why": values.string,
+    }
+    section = Section("an expect entry", keys, required=["match"])
+    return Reader(lambda node, _: Expectation(**section.read(node)), section.schema)
+
+
+def _file() -> Section:
+    keys: dict[str, Reader[Any]] = {
+        "version": _version.about("The format's version"),
+        "matrix": Reader(lambda node, _: node, expand.sections()[0].schema).about("The cells"),
+        "gpu": values.choice("required", "optional").about("`optional` lets no GPU exit 0"),
+        "timeout": values.seconds.about("Seconds for one probe", Config.timeout),
+        "jit_timeout": values.seconds.about("The same while PTX compiles", Config.jit_timeout),
+        **expand.PER_CELL,
+        "template": settings.template.about("Your own Dockerfile template"),
+        "channels": settings.channels.about("Conda channels, by name, URL or folder"),
+        "indexes": settings.indexes.about("More indexes by name; `pytorch` mirrors PyTorch's own"),
+        "shapes": settings.shapes.about("More matmuls to probe"),
+        "expect": listed(_expectation()).about("Known failures"),
+        "registry": settings.registry.about("HOST/REPO, where images are pushed"),
+        "kubernetes": cluster.cluster.about("Where and how Jobs run with --engine kubernetes"),
+    }
+    return Section("the file", keys, required=["matrix"])
 
 
 def _instead(path: Path) -> str:

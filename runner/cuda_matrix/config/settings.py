@@ -2,10 +2,15 @@
 
 import os
 import re
+from dataclasses import replace
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from cuda_matrix.catalog import libraries
 from cuda_matrix.config import values
 from cuda_matrix.config.document import Node, read_text
+from cuda_matrix.config.readers import SCALAR, TEXT, Reader, Section, one_or_more, reads
 from cuda_matrix.model.cell import Check, Shape
 from cuda_matrix.support.errors import UsageError
 
@@ -15,7 +20,6 @@ DTYPES = {
     **dict.fromkeys(["float16", "fp16", "half"], "float16"),
     **dict.fromkeys(["bfloat16", "bf16"], "bfloat16"),
 }
-# The plan of probes travels as one command-line argument, which Linux limits to 128 kB.
 MOST_SHAPES = 50
 IMAGE_REFERENCE = re.compile(
     r"([A-Za-z0-9.-]+(:\d+)?/)?[a-z0-9][a-z0-9._/-]*(:\w[\w.-]{0,127})?(@sha256:[0-9a-f]{64})?",
@@ -24,10 +28,8 @@ IMAGE_REFERENCE = re.compile(
 REPOSITORY_PATH = re.compile(r"[a-z0-9]+(([./]|__?|-+)[a-z0-9]+)*")
 
 
-def packages(node: Node) -> tuple[str, ...]:
-    from packaging.requirements import InvalidRequirement, Requirement
-    from packaging.utils import canonicalize_name
-
+@reads(one_or_more(TEXT))
+def packages(node: Node, _: str) -> tuple[str, ...]:
     found = []
     for item in node.items():
         text = item.text("a package")
@@ -49,42 +51,53 @@ def packages(node: Node) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def checks(node: Node) -> tuple[Check, ...]:
+CHECK = Section(
+    "a check",
+    {
+        "name": values.name,
+        "run": Reader(Node.text, SCALAR).about("A shell command"),
+        "timeout": values.seconds.about("Seconds", Check.timeout),
+        "needs_gpu": values.boolean.about("Skip it where there is no GPU", Check.needs_gpu),
+    },
+    required=["name", "run"],
+)
+
+
+@reads(one_or_more(CHECK.schema))
+def checks(node: Node, _: str) -> tuple[Check, ...]:
     found: dict[str, Check] = {}
     for item in node.items():
-        keys = item.fields("a check", ["name", "run", "timeout", "needs_gpu"], ["name", "run"])
-        name = values.name(keys["name"], "a check's name")
-        if name in found:
-            raise item.error(f"there is already a check named '{name}'.")
-        found[name] = Check(
-            name,
-            keys["run"].text("run"),
-            values.seconds(keys["timeout"], "timeout") if "timeout" in keys else Check.timeout,
-            "needs_gpu" in keys and values.boolean(keys["needs_gpu"], "needs_gpu"),
-        )
+        check = Check(**CHECK.read(item))
+        if found.setdefault(check.name, check) is not check:
+            raise item.error(f"there is already a check named '{check.name}'.")
     return tuple(found.values())
 
 
-def shapes(node: Node) -> tuple[Shape, ...]:
-    found = []
-    for item in node.items():
-        keys = item.fields("a shape", ["m", "n", "k", "batch", "dtype"], required="mnk")
-        dtype = values.choice(keys.pop("dtype"), "dtype", DTYPES) if "dtype" in keys else "float32"
-        sizes = {key: values.count(value, key) for key, value in keys.items()}
-        found.append(Shape(**sizes, dtype=DTYPES[dtype]))
+SHAPE = Section(
+    "a shape",
+    dict.fromkeys(["m", "n", "k", "batch"], values.count) | {"dtype": values.choice(*DTYPES)},
+    required=["m", "n", "k"],
+)
+
+
+@reads(one_or_more(SHAPE.schema))
+def shapes(node: Node, _: str) -> tuple[Shape, ...]:
+    found = [Shape(**SHAPE.read(item)) for item in node.items()]
     if len(found) > MOST_SHAPES:
         raise node.error(f"there are {len(found)} shapes, and the most is {MOST_SHAPES}.")
-    return tuple(found)
+    return tuple(replace(shape, dtype=DTYPES[shape.dtype]) for shape in found)
 
 
-def image(node: Node) -> str:
+@reads(TEXT)
+def image(node: Node, _: str) -> str:
     text = node.text("image")
     if not IMAGE_REFERENCE.fullmatch(text):
         raise node.error(f"'{text}' is not an image. Write one such as example/app:1.4.")
     return text
 
 
-def registry(node: Node) -> str:
+@reads(TEXT)
+def registry(node: Node, _: str) -> str:
     try:
         return repository(node.text("registry"))
     except ValueError as error:
@@ -106,7 +119,8 @@ def repository(typed: str) -> str:
     return text
 
 
-def base(node: Node) -> str:
+@reads(TEXT)
+def base(node: Node, _: str) -> str:
     from cuda_matrix.support import templates
 
     text = node.text("base")
@@ -119,10 +133,11 @@ def base(node: Node) -> str:
     return text
 
 
-def template(node: Node) -> str:
+@reads(TEXT)
+def template(node: Node, _: str) -> str:
     from cuda_matrix.support import templates
 
-    place = values.place(node, "template")
+    place = values.local_path(node, "template")
     if not place.path.is_file():
         raise node.error(f"there is no file {place.path}.")
     text = read_text(place.path)
@@ -135,22 +150,25 @@ def template(node: Node) -> str:
     return text
 
 
-def channels(node: Node) -> tuple[str, ...]:
-    def channel(item: Node) -> str:
+@reads(one_or_more(TEXT))
+def channels(node: Node, key: str) -> tuple[str, ...]:
+    @reads(TEXT)
+    def channel(item: Node, _: str) -> str:
         text = item.text("a channel")
         if text.startswith(("/", ".", "~")):
-            return values.place(item, "a channel").path.as_uri()
+            return values.local_path(item, "a channel").path.as_uri()
         if not re.fullmatch(r"[a-z0-9]+://\S+|[\w.-]+(/[\w.-]+)*", text):
             raise item.error(f"'{text}' is not a channel's name, URL or folder.")
         return text.rstrip("/")
 
-    found = values.several(node, channel)
+    found = values.several(channel)(node, key)
     if not found:
         raise node.error("channels is empty. Python itself comes from one, such as conda-forge.")
     return found
 
 
-def indexes(node: Node) -> dict[str, str]:
+@reads({"type": "object", "additionalProperties": TEXT | {"pattern": "^(https?|file)://"}})
+def indexes(node: Node, _: str) -> dict[str, str]:
     found = {}
     for name, item in node.fields("indexes").items():
         if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name, re.ASCII) or name == "default":

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +11,7 @@ import yaml
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.config.document import Node
+from cuda_matrix.config.readers import TEXT, Reader, Section, one_or_more, reads
 from cuda_matrix.model.cell import LocalPath, Source
 from cuda_matrix.support import versions
 from cuda_matrix.support.redaction import scrub
@@ -20,15 +21,21 @@ from cuda_matrix.support.versions import AUTO
 T = TypeVar("T")
 
 OLDEST_PYTHON = "3.6"
+SAFE_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}"
 EXAMPLES = {"cuda": "12.4", "cudnn": "9.1", "python": "3.12"}
 # What may stand before the number, and the majors that exist or soon might.
 PREFIXES = {"cuda": "cuda|cu", "cudnn": "cudnn", "python": "python|py|cp"}
 MAJORS = {"cuda": range(5, 50), "cudnn": range(2, 50), "python": range(2, 10)}
 
 
-def several(node: Node, parse: Callable[[Node], T]) -> tuple[T, ...]:
+def several(reader: Reader[T]) -> Reader[tuple[T, ...]]:
     """A list, a single value, or several values in one string, without repeats."""
-    return tuple(dict.fromkeys(parse(part) for item in node.items() for part in _split(item)))
+
+    def read(node: Node, key: str) -> tuple[T, ...]:
+        parts = (part for item in node.items() for part in _split(item))
+        return tuple(dict.fromkeys(reader(part, key) for part in parts))
+
+    return Reader(read, one_or_more(reader.schema))
 
 
 def _split(node: Node) -> list[Node]:
@@ -44,6 +51,7 @@ def _split(node: Node) -> list[Node]:
     return [Node(node.file, yaml.ScalarNode(raw.tag, word, raw.start_mark)) for word in words]
 
 
+@reads({"type": ["string", "number"], "examples": [AUTO]})
 def version(node: Node, axis: str) -> str:
     typed = node.text(axis)
     if typed.lower() == AUTO:
@@ -66,15 +74,8 @@ def version(node: Node, axis: str) -> str:
     return versions.cut(number, 4)
 
 
-def source(node: Node, axis: str) -> Source:
-    if node.is_mapping:
-        return place(node.fields(axis, ["path"], required=["path"])["path"], f"{axis}'s path")
-    if node.text(axis).startswith(("/", "./", "../", "~")):
-        raise node.error(f"write a folder as {axis}: {{path: {node.text(axis)}}}.")
-    return version(node, axis)
-
-
-def place(node: Node, what: str) -> LocalPath:
+@reads(TEXT)
+def local_path(node: Node, what: str) -> LocalPath:
     """Whether it exists is asked later: a file may list cells for other machines too."""
     text = os.path.normpath(node.text(what))
     # The text goes into ids and results, which are published.
@@ -83,9 +84,10 @@ def place(node: Node, what: str) -> LocalPath:
     )
 
 
-def framework(node: Node) -> tuple[str, str]:
+@reads(TEXT | {"examples": [*frameworks.known(), "torch==2.6"]})
+def framework(node: Node, key: str) -> tuple[str, str]:
     """The name and the version in `torch==2.6`, `torch 2.6`, `PyTorch` and the like."""
-    typed = node.text("framework")
+    typed = node.text(key)
     match = re.fullmatch(r"([a-z][a-z_-]*?)(?:[ =@-]*v?(\d.*)|\s*([<>~!\[].*))?", typed.lower())
     name, number, other = match.groups() if match else (typed, None, None)
     names = frameworks.by_any_name()
@@ -104,25 +106,32 @@ def framework(node: Node) -> tuple[str, str]:
     return name, number or AUTO
 
 
+@reads({"type": ["string", "number"], "pattern": f"^{SAFE_NAME}$"})
 def name(node: Node, what: str) -> str:
     """A name that is safe in a file name, an image tag and a glob."""
     text = node.text(what)
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,99}", text):
+    if not re.fullmatch(SAFE_NAME, text):
         raise node.error(f"{what} '{text}' may hold up to 100 letters, digits, '.', '_' and '-'.")
     return text
 
 
-def choice(node: Node, what: str, choices: Collection[str]) -> str:
-    text = node.text(what)
-    if text.lower() not in choices:
-        raise node.error(f"{what} cannot be '{text}'. {did_you_mean(text, choices)}")
-    return text.lower()
+def choice(*choices: str) -> Reader[str]:
+    def read(node: Node, what: str) -> str:
+        typed = node.text(what)
+        for known in choices:
+            if known.lower() == typed.lower():
+                return known
+        raise node.error(f"{what} cannot be '{typed}'. {did_you_mean(typed, choices)}")
+
+    return Reader(read, {"enum": list(choices)})
 
 
+@reads({"type": "boolean"})
 def boolean(node: Node, what: str) -> bool:
-    return choice(node, what, ["true", "false", "yes", "no"]) in ("true", "yes")
+    return choice("true", "false", "yes", "no")(node, what) in ("true", "yes")
 
 
+@reads({"type": ["number", "string"], "exclusiveMinimum": 0})
 def seconds(node: Node, what: str) -> float:
     text = node.text(what)
     try:
@@ -134,8 +143,24 @@ def seconds(node: Node, what: str) -> float:
     return number
 
 
+@reads({"type": "integer", "minimum": 1})
 def count(node: Node, what: str) -> int:
     text = node.text(what)
     if not re.fullmatch(r"[0-9]{1,10}", text) or not 0 < int(text) < 2**31:
         raise node.error(f"{what} must be a whole number from 1 to {2**31 - 1}, not '{text}'.")
     return int(text)
+
+
+FOLDER = Section("a folder", {"path": local_path.about("Relative to this file")}, ["path"])
+
+
+@reads({"anyOf": [version.schema, FOLDER.schema]})
+def source(node: Node, axis: str) -> Source:
+    if node.is_mapping:
+        return local_path(replace(FOLDER, what=axis).nodes(node)["path"], f"{axis}'s path")
+    if node.text(axis).startswith(("/", "./", "../", "~")):
+        raise node.error(f"write a folder as {axis}: {{path: {node.text(axis)}}}.")
+    return version(node, axis)
+
+
+string = Reader(Node.text, TEXT)

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 
 from cuda_matrix.model.engine import Launch, Site
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.support import cancellation, versions
@@ -89,7 +90,7 @@ def _next(arrived: queue.Queue[bytes | Exception | None]) -> bytes | Exception |
         with contextlib.suppress(queue.Empty):
             return arrived.get(timeout=cancellation.POLL_SECONDS)
     reason = f"The cell gave no sign of life for {SILENCE_SECONDS} s."
-    raise InfrastructureError("engine", reason, "Check the machine's load, and run again.")
+    raise InfrastructureError(Cause.ENGINE, reason, "Check the machine's load, and run again.")
 
 
 def _user() -> str:

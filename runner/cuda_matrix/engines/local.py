@@ -14,6 +14,7 @@ from cuda_matrix.install.links import prefix_of
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.engine import Launch, Site
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.model.host import Host
@@ -92,7 +93,7 @@ class LocalEngine:
     def admit(self, cell: Cell) -> None:
         if image := cell.image or cell.base:
             raise InfrastructureError(
-                "engine",
+                Cause.ENGINE,
                 f"This cell needs the image {image}, and the engine is local.",
                 "Start Docker, or take the image out of the configuration.",
             )

@@ -12,6 +12,7 @@ from cuda_matrix.engines.docker.engine import DockerEngine
 from cuda_matrix.engines.docker.images import Image
 from cuda_matrix.engines.options import EngineOptions
 from cuda_matrix.model.config import Config
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.model.host import Host
@@ -39,19 +40,19 @@ class PushingEngine(DockerEngine):
     def __init__(
         self,
         daemon: Daemon,
-        choice: EngineOptions,
+        options: EngineOptions,
         config: Config,
         host: Host,
         cache: Cache,
         progress: Progress,
         repository: str,
     ) -> None:
-        super().__init__(daemon, choice, config, host, cache, progress)
+        super().__init__(daemon, options, config, host, cache, progress)
         self._registry = Registry(daemon, repository, progress)
 
     def prepare(self, environment: Environment) -> Container:
-        # With --drop-images, this removes those that are pushed already.
-        self.close()
+        if self._options.drop_images:
+            self._images.drop_made(keep=())  # those that are pushed already
         container = self.portable(environment)
         return replace(container, image=self._registry.push(container.source, title(environment)))
 
@@ -78,7 +79,7 @@ class Registry:
 
     def _send(self, image: Image, tag: str, name: str) -> str:
         api, reference = self._daemon.api, f"{self._repository}:{tag}"
-        with asking("Pushing the image"), self._progress.task(f"Pushing {name}") as task:
+        with asking("Pushing the image"), self._progress.task("push", f"Pushing {name}") as task:
             api.tag(image.id, self._repository, tag)
             try:
                 return self._follow(tag, task)
@@ -107,7 +108,7 @@ class Registry:
         advice = next(text for pattern, text in ADVICE if re.search(pattern, message, re.I))
         host = self._repository.partition("/")[0]
         doing = f"Pushing to {self._repository} failed"
-        return tool_error("network", doing, message, advice.format(host=host))
+        return tool_error(Cause.NETWORK, doing, message, advice.format(host=host))
 
 
 def title(environment: Environment) -> str:

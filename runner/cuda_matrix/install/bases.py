@@ -1,11 +1,11 @@
 """Fills in a cell's `base:` and its Dockerfile template."""
 
 from cuda_matrix.catalog import toolkits
-from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.cell import TITLES, Cell
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.support import templates, versions
-from cuda_matrix.support.versions import AUTO
 
 DEFAULT_BASE = "debian:12-slim"
 
@@ -14,11 +14,7 @@ def candidates(cell: Cell, label: Label) -> tuple[str, ...]:
     """NVIDIA's tags have three numbers, so after 12.4 come 12.4.1 and 12.4.0."""
     if cell.base is None:
         return ()
-    typed = {
-        axis: value
-        for axis, value in (("cuda", cell.cuda), ("cudnn", cell.cudnn), ("python", cell.python))
-        if isinstance(value, str) and value != AUTO
-    }
+    typed = {axis: cell.named[axis] for axis in TITLES if axis in cell.named}
     toolkit, spellings = toolkits.find(label.cuda), [typed.get("cuda", label.cuda), label.cuda]
     if toolkit and toolkit.patch is not None and len(versions.parts(label.cuda or "")) < 3:
         spellings += [f"{toolkit.version}.{patch}" for patch in range(toolkit.patch, -1, -1)]
@@ -33,15 +29,12 @@ def likeliest(cell: Cell, label: Label) -> str:
 
 
 def render(template: str, label: Label, **more: object) -> str:
-    variables = {
-        "framework": label.framework,
-        "version": label.version or "",
-        "cuda": label.cuda or "",
-        "cudnn": label.cudnn or "",
-        "python": versions.minor(label.python or ""),
-    }
+    variables = {axis: version or "" for axis, version in label.versions.items()}
+    variables |= {"framework": label.framework, "python": versions.minor(label.python or "")}
     try:
         return templates.render(template, variables | more)
     except templates.TemplateError as error:
         reason = f"A template fails for this cell, on its line {error.line}: {error}"
-        raise InfrastructureError("engine", reason, "Correct `base:` or `template:`.") from error
+        raise InfrastructureError(
+            Cause.ENGINE, reason, "Correct `base:` or `template:`."
+        ) from error

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cuda_matrix.model.engine import Copies
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import DISK_ADVICE, InfrastructureError
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.hashing import digest
@@ -58,7 +59,7 @@ def require(folder: Path, count: int, what: str) -> None:
     free = shutil.disk_usage(_existing(folder)).free
     if count > free:
         reason = f"{what} needs {size(count)} in {folder}, which has {size(free)} free."
-        raise InfrastructureError("disk", reason, DISK_ADVICE)
+        raise InfrastructureError(Cause.DISK, reason, DISK_ADVICE)
 
 
 def _existing(folder: Path) -> Path:

@@ -11,13 +11,16 @@ from urllib.parse import unquote, urlsplit
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.install import folders, shadow
+from cuda_matrix.install.folders import FolderLayers
 from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.model.cell import Cell, LocalPath
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, HostFiles
 from cuda_matrix.model.errors import CellError, InfrastructureError, UnavailableError
 from cuda_matrix.support import assets, versions
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.files import StrPath
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.text import shorten
 
@@ -25,7 +28,7 @@ OTHER_VARIABLES = ("PATH", "CUDA_ROOT", "XLA_FLAGS", "PYTHONNOUSERSITE")
 DESCRIBE_SECONDS = 120
 
 
-def assemble(cell: Cell, cache: Cache) -> Environment:
+def environment(cell: Cell, taken: FolderLayers, cache: Cache) -> Environment:
     """With no `env:`, the environment is the one that this tool runs in."""
     kept = {n: os.environ[n] for n in (*LOADER_VARIABLES, *OTHER_VARIABLES) if os.environ.get(n)}
     for name in LOADER_VARIABLES:
@@ -37,26 +40,25 @@ def assemble(cell: Cell, cache: Cache) -> Environment:
     python = describe(executable(cell.env) if cell.env else sys.executable, name, kept)
     if not python.has_numpy:
         raise InfrastructureError(
-            "python-abi", f"There is no NumPy in {name}.", "The probes need it there."
+            Cause.PYTHON_ABI, f"There is no NumPy in {name}.", "The probes need it there."
         )
     if Path(python.prefix, "conda-meta").is_dir():
         kept["CONDA_PREFIX"] = python.prefix
     label = python.label(cell, name)
 
-    taken = folders.take(cell, cache)
     contents = [(n, folders.stamp(found["path"])) for n, found in python.distributions.items()]
     layers = taken.layers
     shadowed = bool(cell.env and taken.layers)
     if shadowed:
         key = digest("shadow", python, contents, cell.framework, [x.path.name for x in layers])
         layers += (shadow.layer(python, frameworks.get(cell.framework), taken, cache, key),)
+    cuda = taken.versions.get("cuda")
     installed = {n: found["version"] for n, found in python.distributions.items() if cell.env}
     return Environment(
         label=replace(
             label,
-            cuda=taken.cuda or label.cuda,
-            cudnn=taken.cudnn or label.cudnn,
             owned=taken.families,
+            **taken.versions,
         ),
         fingerprint=digest(python.version, installed, taken.fingerprints, label),
         layers=layers,
@@ -65,7 +67,7 @@ def assemble(cell: Cell, cache: Cache) -> Environment:
         cuda_home=taken.cuda_home,
         kept=kept,
         search_system=cell.env is not None,
-        cuda_major=versions.major(taken.cuda) if taken.cuda else python.cuda_major(cell.framework),
+        cuda_major=versions.major(cuda) if cuda else python.cuda_major(cell.framework),
         host_files=_host_files(python, kept),
     )
 
@@ -89,9 +91,9 @@ def executable(env: LocalPath) -> str:
     )
 
 
-def chosen_interpreter(chosen: str | None) -> Interpreter:
+def chosen_interpreter(chosen: StrPath | None) -> Interpreter:
     """The one that `--python` names, else the one that the user's shell would run."""
-    found = shutil.which(chosen) or chosen if chosen else shutil.which("python3")
+    found = shutil.which(chosen) or os.fspath(chosen) if chosen else shutil.which("python3")
     path = os.path.expanduser(found or sys.executable)
     try:
         return describe(executable(LocalPath(path, Path(path).absolute())), path, {})
@@ -117,7 +119,7 @@ def describe(program: str, name: str, kept: dict[str, str]) -> Interpreter:
     if python is None:
         last = shorten("".join(complaint.strip().splitlines()[-1:]), 200)
         raise InfrastructureError(
-            "python-abi",
+            Cause.PYTHON_ABI,
             f"The Python in {name} cannot run the probes: {last or 'it gave no answer'}",
             "They need a working Python 3.6 or newer.",
         )

@@ -1,13 +1,14 @@
 """An `image:`, probed as it is. Where it cannot run the probes, we bring a Python that can."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.install.interpreter import Interpreter, claims
 from cuda_matrix.model.cell import Cell
-from cuda_matrix.model.engine import Engine, Launch, Sandbox
-from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, Layer
+from cuda_matrix.model.engine import Launch, Sandbox
+from cuda_matrix.model.enums import Cause
+from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, Label, Layer
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.model.lock import Note
 from cuda_matrix.support.hashing import digest
@@ -17,38 +18,56 @@ PYTHONS = ("python3", "python", "/opt/conda/bin/python", "/opt/venv/bin/python")
 OUR_PYTHON = Note("our-python", "the image has no usable Python and NumPy, so we brought ours")
 
 
-def assemble(cell: Cell, engine: Engine, our_python: Callable[[], list[Layer]]) -> Environment:
-    assert cell.image
-    bare = Environment(
+@dataclass(frozen=True)
+class ImageContents:
+    """What was found inside an image."""
+
+    cell: Cell
+    variables: Mapping[str, str]
+    python: Interpreter | None
+
+    @classmethod
+    def read(cls, cell: Cell, sandbox: Sandbox) -> "ImageContents":
+        """`sandbox` runs the image with nothing added."""
+        variables = sandbox.base.variables if sandbox.base else {}
+        return cls(cell, variables, _best(_interpreters(sandbox), cell.framework))
+
+    @property
+    def can_run_probes(self) -> bool:
+        return self.python is not None and self.python.has_numpy
+
+    def label(self) -> Label:
+        """Raises UnavailableError if the image is not what the cell says."""
+        cell, python = self.cell, self.python
+        label = python.label(cell, str(cell.image)) if python else claims(cell, None, None)
+        if self.can_run_probes or frameworks.get(cell.framework).native_only:
+            return label
+        lack = "has no NumPy" if python else "has no Python 3.6 or newer"
+        return replace(label, unprobed=f"{cell.image} {lack}")
+
+    def environment(self, label: Label, our_python: Sequence[Layer]) -> Environment:
+        kept = {name: self.variables[name] for name in LOADER_VARIABLES if name in self.variables}
+        found = replace(bare(self.cell), label=label, kept=kept)
+        if python := self.python:
+            major = python.cuda_major(self.cell.framework)
+            found = replace(
+                found, python=python.executable, site_folders=tuple(python.path), cuda_major=major
+            )
+        if not our_python:
+            return found
+        return replace(
+            found, layers=tuple(our_python), native_python="bin/python", notes=(OUR_PYTHON,)
+        )
+
+
+def bare(cell: Cell) -> Environment:
+    """The image with nothing added, for a look inside."""
+    return Environment(
         label=claims(cell, None, None),
         fingerprint=digest(cell.image, cell.framework),
         search_system=True,
-        bases=(cell.image,),
+        bases=(str(cell.image),),
         as_is=True,
-    )
-    sandbox = engine.prepare(bare)
-    variables = sandbox.base.variables if sandbox.base else {}
-    bare = replace(bare, kept={n: variables[n] for n in LOADER_VARIABLES if n in variables})
-    native_only = frameworks.get(cell.framework).native_only
-
-    python = _best(_interpreters(sandbox), cell.framework)
-    if python:
-        bare = replace(
-            bare,
-            label=python.label(cell, cell.image),
-            python=python.executable,
-            site_folders=tuple(python.path),
-            cuda_major=python.cuda_major(cell.framework),
-        )
-        if python.has_numpy:
-            return bare
-    lack = "has no NumPy" if python else "has no Python 3.6 or newer"
-    return replace(
-        bare,
-        label=replace(bare.label, unprobed=None if native_only else f"{cell.image} {lack}"),
-        layers=tuple(our_python()),
-        native_python="bin/python",
-        notes=(OUR_PYTHON,),
     )
 
 
@@ -70,8 +89,8 @@ def _interpreters(sandbox: Sandbox) -> Iterator[Interpreter]:
         try:
             with sandbox.run(Launch([program, sandbox.site.probes, "describe"])) as lines:
                 python = Interpreter.from_output(lines)
-        except InfrastructureError as trouble:
-            if trouble.cause != "python-abi":
+        except InfrastructureError as error:
+            if error.cause != Cause.PYTHON_ABI:
                 raise
         else:
             if python:

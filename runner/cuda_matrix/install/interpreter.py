@@ -71,5 +71,4 @@ class Interpreter:
 
 
 def claims(cell: Cell, version: str | None, python: str | None) -> Label:
-    cuda, cudnn = (s if isinstance(s, str) and s != AUTO else None for s in (cell.cuda, cell.cudnn))
-    return Label(cell.framework, version, cuda, cudnn, python)
+    return Label(cell.framework, version, cell.named.get("cuda"), cell.named.get("cudnn"), python)

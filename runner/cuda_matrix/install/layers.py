@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuda_matrix.install import disk, scripts
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Layer
 from cuda_matrix.model.errors import tool_error
 from cuda_matrix.model.lock import LAYERS, CondaPackage, Lock, Wheel, identity
@@ -70,7 +71,9 @@ class Installer:
     def _layer(self, title: str, lock: Lock, part: Part, python: Path | None) -> Layer:
         def fill(draft: Path) -> None:
             disk.require(draft, part.download, title)
-            with self.progress.task(f"Fetching {title}", part.download or None, "MB") as task:
+            with self.progress.task(
+                "fetch", f"Fetching {title}", part.download or None, "MB"
+            ) as task:
                 if part.conda:
                     self.sources.conda.install(part.conda, draft, CONTAINER_PREFIX, task.advance)
                     # It records URLs, which may hold credentials.
@@ -117,4 +120,4 @@ def _compile(layer: Path, library: str, python: Path) -> None:
     # Status 1 only says that some file is not valid for this Python, as templates often are not.
     if done.returncode not in (0, 1):
         advice = "The cell's Python must run on this machine: it needs glibc 2.28 or newer."
-        raise tool_error("unknown", "Compiling bytecode failed", done.stderr, advice)
+        raise tool_error(Cause.UNKNOWN, "Compiling bytecode failed", done.stderr, advice)

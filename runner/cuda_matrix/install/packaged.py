@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cuda_matrix.catalog import frameworks, libraries
 from cuda_matrix.install import bases, folders
-from cuda_matrix.install.layers import Installer
+from cuda_matrix.install.folders import FolderLayers
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.environment import Environment, Label, Layer
 from cuda_matrix.model.lock import Lock
@@ -12,10 +12,8 @@ from cuda_matrix.support import versions
 from cuda_matrix.support.hashing import digest
 
 
-def assemble(cell: Cell, lock: Lock, installer: Installer) -> Environment:
+def environment(cell: Cell, lock: Lock, taken: FolderLayers, installed: list[Layer]) -> Environment:
     framework = frameworks.get(cell.framework)
-    taken = folders.take(cell, installer.cache)
-    installed = installer.layers(lock, framework.title)
     layers = (installed[0], *taken.layers, *installed[1:])
     site = f"lib/python{versions.minor(lock.python)}/site-packages"
     library_folders, families = _libraries(layers, site)

@@ -11,7 +11,7 @@ from pathlib import Path
 from cuda_matrix.catalog import libraries
 from cuda_matrix.catalog.frameworks import Framework
 from cuda_matrix.install import scripts
-from cuda_matrix.install.folders import LIBRARY_FOLDER, Taken
+from cuda_matrix.install.folders import LIBRARY_FOLDER, FolderLayers
 from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.install.links import link_tree
 from cuda_matrix.model.environment import Layer
@@ -19,7 +19,9 @@ from cuda_matrix.support import versions
 from cuda_matrix.support.cache import Cache
 
 
-def layer(python: Interpreter, framework: Framework, taken: Taken, cache: Cache, key: str) -> Layer:
+def layer(
+    python: Interpreter, framework: Framework, taken: FolderLayers, cache: Cache, key: str
+) -> Layer:
     def fill(draft: Path) -> None:
         _interpreter(python, draft)
         site = draft / f"lib/python{versions.minor(python.version)}/site-packages"
@@ -60,7 +62,7 @@ def _mirror(source: Path, site: Path, file_by_file: tuple[str, ...]) -> None:
             target.symlink_to(entry)
 
 
-def _swap(draft: Path, taken: Taken) -> None:
+def _swap(draft: Path, taken: FolderLayers) -> None:
     replacements = [path.name for x in taken.layers for path in (x.path / LIBRARY_FOLDER).iterdir()]
     for folder, _, names in os.walk(draft):
         here = {name: libraries.family_of_file(name) for name in names}

@@ -1,10 +1,18 @@
 """One combination to test, as it was asked for."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import AUTO
+
+# The axes that every cell has. `version` is the framework's.
+AXES = ("version", "cuda", "cudnn", "python")
+TITLES = {"cuda": "CUDA", "cudnn": "cuDNN", "python": "Python"}
+# What the name of a further axis begins with.
+PACKAGE, VARIABLE = "packages.", "variables."
 
 
 @dataclass(frozen=True)
@@ -44,10 +52,9 @@ class Check:
 class Cell:
     id: str = ""
     framework: str = "cublas"
-    version: str = AUTO
-    cuda: Source = AUTO
-    cudnn: Source = AUTO
-    python: str = AUTO
+    # What each axis asks for; one that is left out is `auto`. Beside AXES there may be any number
+    # of `packages.NAME` and `variables.NAME`.
+    axes: Mapping[str, Source] = field(default_factory=dict)
     env: LocalPath | None = None
     image: str | None = None
     base: str | None = None
@@ -56,12 +63,50 @@ class Cell:
     # Asked for by name, so being unavailable is no mere hole in a cross product.
     included: bool = False
 
-    def requested(self) -> dict[str, object]:
-        request: dict[str, object] = {"framework": self.framework, "version": self.version}
-        for key, source in (("cuda", self.cuda), ("cudnn", self.cudnn)):
-            request[key] = {"path": source.text} if isinstance(source, LocalPath) else source
-        request["python"] = self.python
+    def __getitem__(self, axis: str) -> Source:
+        return self.axes.get(axis, AUTO)
+
+    def with_axes(self, axes: Mapping[str, Source | None]) -> "Cell":
+        """None leaves an axis as it is."""
+        merged = {**self.axes, **{axis: value for axis, value in axes.items() if value}}
+        return replace(self, axes={axis: v for axis, v in merged.items() if v != AUTO})
+
+    @property
+    def version(self) -> str:
+        """The framework's."""
+        return self.named.get("version", AUTO)
+
+    @property
+    def python(self) -> str:
+        return self.named.get("python", AUTO)
+
+    @property
+    def named(self) -> dict[str, str]:
+        """The axes that name a value."""
+        return {axis: v for axis, v in self.axes.items() if isinstance(v, str) and v != AUTO}
+
+    @property
+    def folders(self) -> dict[str, LocalPath]:
+        """The axes that take their libraries from a folder."""
+        return {axis: v for axis, v in self.axes.items() if isinstance(v, LocalPath)}
+
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        """All that it asks to have installed beside the framework."""
+        pins = self._of_kind(PACKAGE).items()
+        return (*self.packages, *(name + versions.specifier(version) for name, version in pins))
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return self._of_kind(VARIABLE)
+
+    def requested(self) -> dict[str, Any]:
+        request: dict[str, Any] = {"framework": self.framework}
+        for axis in AXES:
+            source = self[axis]
+            request[axis] = {"path": source.text} if isinstance(source, LocalPath) else source
         extras = {
+            "axes": {axis: value for axis, value in self.named.items() if axis not in AXES},
             "env": self.env and self.env.text,
             "image": self.image,
             "base": self.base,
@@ -69,33 +114,35 @@ class Cell:
         }
         return request | {key: value for key, value in extras.items() if value}
 
+    def _of_kind(self, kind: str) -> dict[str, str]:
+        return {a.removeprefix(kind): v for a, v in self.named.items() if a.startswith(kind)}
+
 
 @dataclass(frozen=True)
 class Match:
     """A partial description of cells. Each key lists the values that it accepts."""
 
-    framework: tuple[tuple[str, str], ...] = ()
-    cuda: tuple[Source, ...] = ()
-    cudnn: tuple[Source, ...] = ()
-    python: tuple[str, ...] = ()
-    name: tuple[str, ...] = ()
+    # Each with its version.
+    frameworks: tuple[tuple[str, str], ...] = ()
+    axes: Mapping[str, tuple[Source, ...]] = field(default_factory=dict)
+    ids: tuple[str, ...] = ()
 
     def accepts(self, cell: Cell) -> bool:
-        axes = ((self.cuda, cell.cuda), (self.cudnn, cell.cudnn), (self.python, cell.python))
         return (
-            all(not wanted or any(_fits(w, value) for w in wanted) for wanted, value in axes)
-            and (not self.name or cell.id in self.name)
+            all(any(_fits(cell, axis, w) for w in wanted) for axis, wanted in self.axes.items())
+            and (not self.ids or cell.id in self.ids)
             and (
-                not self.framework
+                not self.frameworks
                 or any(
-                    name == cell.framework and (version == AUTO or _fits(version, cell.version))
-                    for name, version in self.framework
+                    name == cell.framework and (version == AUTO or _fits(cell, "version", version))
+                    for name, version in self.frameworks
                 )
             )
         )
 
 
-def _fits(wanted: Source, value: Source) -> bool:
+def _fits(cell: Cell, axis: str, wanted: Source) -> bool:
+    value = cell[axis]
     if isinstance(wanted, LocalPath) or isinstance(value, LocalPath) or AUTO in (wanted, value):
         return wanted == value
-    return versions.begins(value, wanted)
+    return wanted == value if axis.startswith(VARIABLE) else versions.begins(value, wanted)

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cuda_matrix.model.cell import Cell, Match, Shape
+from cuda_matrix.model.enums import Verdict
 
 
 @dataclass(frozen=True)
 class Expectation:
     match: Match
-    verdict: str
-    why: str
+    verdict: Verdict = Verdict.FAIL
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,9 @@ class Config:
     registry: str | None = None
     kubernetes: Cluster = field(default_factory=Cluster)
     warnings: tuple[str, ...] = ()
+    # Leaves out our own probes of more multiplications than this. No file can set it: it is for
+    # the tests, whose GPU is a CPU.
+    largest_case: int | None = None
 
     @property
     def folder(self) -> Path:

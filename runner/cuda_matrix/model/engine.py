@@ -82,6 +82,13 @@ class Sandbox(Protocol):
         """Runs a process on our own standard streams, and gives its exit status."""
 
 
+@dataclass(frozen=True)
+class PreparedCell:
+    cell: Cell
+    environment: Environment
+    sandbox: Sandbox
+
+
 class Engine(Protocol):
     """Called from several threads at once."""
 
@@ -106,4 +113,5 @@ class Engine(Protocol):
     def prepare(self, environment: Environment) -> Sandbox:
         """Raises a CellError if the cell cannot be made ready."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Lets go of every connection, thread and lease."""

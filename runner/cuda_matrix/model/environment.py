@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cuda_matrix.model.cell import AXES
 from cuda_matrix.model.lock import Lock, Note
 
 # Where a cell's prefix lies in a container.
@@ -25,8 +26,12 @@ class Label:
     python: str | None = None
     # The library families that we put in the prefix. Any other copy of one is our fault.
     owned: tuple[str, ...] = ()
-    # Why the framework's rungs cannot run, if they cannot.
+    # Why the framework's probes cannot run, if they cannot.
     unprobed: str | None = None
+
+    @property
+    def versions(self) -> dict[str, str | None]:
+        return {axis: getattr(self, axis) for axis in AXES}
 
     @classmethod
     def of(cls, framework: str, lock: Lock) -> "Label":
@@ -63,13 +68,13 @@ class Environment:
     fingerprint: str
     layers: tuple[Layer, ...] = ()
     python: str = "bin/python"
-    # Another Python for the native rungs, when the cell's own cannot run the probes.
+    # Another Python for the native probes, when the cell's own cannot run the probes.
     native_python: str | None = None
     library_folders: tuple[str, ...] = ()
     cuda_home: str | None = None
     # The user's own loader variables, which an `env:` or an `image:` keeps.
     kept: Mapping[str, str] = field(default_factory=dict)
-    # Whether the native rungs look for libraries outside `library_folders`, and for which CUDA.
+    # Whether the native probes look for libraries outside `library_folders`, and for which CUDA.
     search_system: bool = False
     site_folders: tuple[str, ...] = ()
     cuda_major: int | None = None

@@ -35,7 +35,7 @@ class Host:
     # How an engine finds this machine, if it is another than the one that we run on.
     selector: tuple[tuple[str, str], ...] = ()
 
-    def targets(self) -> list["Placement"]:
+    def placements(self) -> list["Placement"]:
         peers = [*self.gpus[1:], self.gpus[0]] if len(self.gpus) > 1 else [None]
         pairs = zip(self.gpus or [None], peers, strict=True)
         return [Placement(self, gpu, peer) for gpu, peer in pairs]
@@ -54,7 +54,7 @@ class Placement:
 
     host: Host
     gpu: Gpu | None
-    # Another selected GPU, for the product across devices.
+    # Another selected GPU, for the matmul across devices.
     peer: Gpu | None = None
 
     @property

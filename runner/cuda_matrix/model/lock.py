@@ -1,33 +1,42 @@
 """The exact files of one cell."""
 
 import platform
-from dataclasses import dataclass
+from typing import Annotated
 
+import msgspec
+
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.errors import CellError
 from cuda_matrix.support.hashing import digest
 
 # The layers of an environment, from the most shared to the least.
 LAYERS = ("python", "cuda", "cuda-extra", "cudnn", "framework", "packages")
+LayerName = Annotated[str, msgspec.Meta(pattern=rf"^({'|'.join(LAYERS)})\Z")]
+# Safe in a requirements file and on a command line.
+Token = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.+!-]*\Z")]
 
 
-@dataclass(frozen=True)
-class Wheel:
-    name: str
-    version: str
-    layer: str
+class Locked(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A key from a later release could change what is installed, so none is passed over."""
+
+
+class Wheel(Locked, frozen=True):
+    name: Token
+    version: Token
+    layer: LayerName
     index: str
-    sha256: str | None
+    sha256: Token | None
     size: int | None
 
 
-@dataclass(frozen=True)
-class CondaPackage:
-    name: str
-    version: str
-    layer: str
+class CondaPackage(Locked, frozen=True):
+    name: Token
+    version: Token
+    layer: LayerName
     channel: str
     # Its path inside the channel.
     file: str
-    sha256: str | None
+    sha256: Token | None
     size: int | None
 
     @property
@@ -35,25 +44,27 @@ class CondaPackage:
         return self.file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Locked, frozen=True):
     kind: str
     text: str
 
 
-@dataclass(frozen=True)
-class Lock:
+class Lock(Locked, frozen=True):
     version: str | None
-    cuda: str
+    cuda: Token
     cudnn: str | None
-    python: str
+    python: Token
     # Where CUDA comes from: packages, framework (built in), path or base.
     cuda_from: str
     # The folder on PyTorch's own index, if the build is from there.
-    torch_index: str | None
+    torch_index: Token | None
     notes: tuple[Note, ...]
     conda: tuple[CondaPackage, ...]
     wheels: tuple[Wheel, ...]
+
+    @property
+    def versions(self) -> dict[str, str | None]:
+        return {axis: getattr(self, axis) for axis in AXES}
 
     @property
     def packages(self) -> tuple[CondaPackage | Wheel, ...]:
@@ -73,3 +84,7 @@ def host_platform() -> str:
     """By conda's name for it."""
     machine = platform.machine()
     return "linux-64" if machine == "x86_64" else f"linux-{machine}"
+
+
+# None is for a cell that installs nothing.
+Resolution = Lock | CellError | None

@@ -1,31 +1,41 @@
 """What one cell's probes reported on one GPU. Facts only: judging comes later."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
+
+import msgspec
+
+from cuda_matrix.model.enums import Outcome, Problem, Stage
 
 # How paths are written in observations, so that they mean the same on every machine.
 PREFIX = "<prefix>"
 ENV = "<env>"
 
 
-@dataclass(frozen=True)
-class Probe:
+class Probe(msgspec.Struct, frozen=True):
     name: str
-    # driver, runtime, cublas, cudnn, import, framework, control or check
-    rung: str
-    # ok, failed, wrong, cpu, crashed, timeout or skipped
-    outcome: str
+    stage: Stage = msgspec.field(name="rung")
+    outcome: Outcome
+    # For people. It often quotes a library, and only the library's words are ever matched.
     detail: str
     seconds: float = 0.0
     # The driver compiled PTX meanwhile.
     compiled: bool = False
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: dict[str, Any] = msgspec.field(default_factory=dict)
     # The last that it printed, if it did not end well.
     output: str = ""
+    problem: Problem | None = None
+    # The probe that it needs, if it was skipped for that one.
+    blocked_by: str | None = None
 
     @property
     def is_bad(self) -> bool:
-        return self.outcome not in ("ok", "skipped")
+        return self.outcome not in (Outcome.OK, Outcome.SKIPPED)
+
+    @property
+    def is_right(self) -> bool:
+        """Whether it computed numbers, and they agreed with the reference."""
+        return self.outcome == Outcome.OK and "error" in self.facts
 
 
 @dataclass(frozen=True)
@@ -53,15 +63,6 @@ class Observations:
     loaded: tuple[Loaded, ...]
     # Whether cuBLAS works with PTX compilation off. None if that was not tried.
     native_code: bool | None = None
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Observations":
-        return cls(
-            Machine(**fields["machine"]),
-            tuple(Probe(**probe) for probe in fields["probes"]),
-            tuple(Loaded(**library) for library in fields["loaded"]),
-            fields["native_code"],
-        )
 
     def fact(self, name: str) -> Any:
         """The first that any probe reported."""

@@ -1,67 +1,167 @@
-"""`results.json`: one entry for each cell and GPU. Every table and exit code comes from these."""
+"""One entry of `results.json`, for a cell on a GPU. Every table and exit code comes from these.
 
+The JSON Schema is generated from these types, and a stored file is checked against them.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timezone
-from typing import Any
+from typing import Annotated, Any, TypedDict, cast
 
+from msgspec import Meta
+
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.enums import Cause, Outcome, Prediction, Verdict
 from cuda_matrix.support.redaction import scrub_all
 
-AXES = ("version", "cuda", "cudnn", "python")
-# The worst first.
-VERDICTS = ("fail", "error", "unavailable", "untested", "pass")
-PREDICTIONS = ("cannot-run", "jit", "unknown", "unavailable", "native")
 # Every result's label, the worst first. A prediction's never reads as a verdict.
-LABELS = (*VERDICTS, *(f"predicted {prediction}" for prediction in PREDICTIONS))
+LABELS = (*Verdict, *(f"predicted {prediction}" for prediction in Prediction))
 # The fields that may quote a path, a message or a log.
 FREE_TEXT = ("reason", "advice", "notes", "variables", "loaded", "probes", "output", "evidence")
 
 
+def _one_of(*words: str) -> Meta:
+    """For the schema only, since a later release may add words."""
+    return Meta(extra_json_schema={"enum": list(words)})
+
+
+class _Request(TypedDict):
+    framework: Annotated[str, Meta(min_length=1)]
+    version: str
+    cuda: str | dict[str, str]
+    cudnn: str | dict[str, str]
+    python: str
+
+
+class Requested(_Request, total=False):
+    """What the configuration asks for: a version, `auto`, or {"path": FOLDER}."""
+
+    axes: dict[str, str]
+    env: str | None
+    image: str | None
+    base: str | None
+    packages: list[str]
+
+
+class Resolved(TypedDict, total=False):
+    """What was installed or found."""
+
+    version: str | None
+    cuda: str | None
+    cudnn: str | None
+    python: str | None
+    base: str | None
+
+
+class HostEntry(TypedDict, total=False):
+    gpu: str | None
+    index: int | None
+    capability: str | None
+    driver: str | None
+
+
+class NoteEntry(TypedDict):
+    kind: str
+    text: str
+
+
+class _Library(TypedDict):
+    library: str
+
+
+class LibraryEntry(_Library, total=False):
+    version: str | None
+    path: str | None
+    origin: Annotated[str | None, _one_of("mapped", "bundled", "static")]
+    used_by: list[str]
+
+
+class _Probe(TypedDict):
+    name: str
+    outcome: Annotated[str, _one_of(*Outcome)]
+
+
+class ProbeEntry(_Probe, total=False):
+    detail: str | None
+    seconds: float | None
+    error: float | None
+    tolerance: float | None
+
+
+class EvidenceEntry(TypedDict, total=False):
+    """What a prediction rests on."""
+
+    part: str | None
+    prediction: Annotated[str | None, _one_of(*Prediction)]
+    detail: str | None
+    path: str | None
+    sass: list[str]
+    ptx: list[str]
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    id: str
-    requested: dict[str, Any]
-    resolved: dict[str, str | None]
-    fingerprint: str | None = None
-    measured_at: str
+    """One cell on one GPU."""
+
+    id: Annotated[str, Meta(description="The cell's name, or a slug of its request")]
+    requested: Requested
+    resolved: Resolved
+    fingerprint: Annotated[str | None, Meta(description="A digest of what was installed")] = None
+    measured_at: Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
     tool_version: str = ""
-    source: str = "measured"
-    host: dict[str, Any]
+    source: Annotated[str, _one_of("measured", "predicted")] = "measured"
+    host: HostEntry
     engine: str = ""
     image: str | None = None
     cached: bool = False
-    # One of PREDICTIONS if the source is `predicted`, and then written as `prediction`.
-    verdict: str
-    cause: str = "none"
+    # A result has one of these two, by its source.
+    verdict: Verdict | None = None
+    prediction: Prediction | None = None
+    cause: Cause = Cause.NONE
     reason: str = ""
     advice: str = ""
-    # The `why` of the `expect:` entry that names this verdict; None if none does.
-    expected: str | None = None
-    notes: list[dict[str, str]] = field(default_factory=list)
+    expected: Annotated[str | None, Meta(description="The `why` of its `expect:` entry")] = None
+    notes: list[NoteEntry] = field(default_factory=list)
     # The loader variables that an `env:` or an `image:` ran with.
     variables: dict[str, str] = field(default_factory=dict)
-    loaded: list[dict[str, Any]] = field(default_factory=list)
-    probes: list[dict[str, Any]] = field(default_factory=list)
-    # What a prediction rests on.
-    evidence: list[dict[str, Any]] = field(default_factory=list)
-    # The log's file, and the end of what the probes printed.
-    log: str | None = None
-    output: str = ""
-    # The name of the configuration's file.
-    config: str = "matrix.yaml"
-    # Fields that a later release added. They are passed on as they came.
-    unknown: dict[str, Any] = field(default_factory=dict)
+    loaded: list[LibraryEntry] = field(default_factory=list)
+    probes: list[ProbeEntry] = field(default_factory=list)
+    evidence: list[EvidenceEntry] = field(default_factory=list)
+    log: Annotated[str | None, Meta(description="Relative to the file that the run wrote")] = None
+    output: Annotated[str, Meta(description="The end of what the probes printed")] = ""
+    config: Annotated[str, Meta(description="The name of the configuration's file")] = "matrix.yaml"
+    # The keys of `matrix check`, and those that a later release added, as they came.
+    extra: dict[str, Any] = field(default_factory=dict)
 
     @property
     def is_measurement(self) -> bool:
-        return self.source == "measured" and self.verdict in ("pass", "fail")
+        return self.source == "measured" and self.verdict in (Verdict.PASS, Verdict.FAIL)
 
     @property
     def is_prediction(self) -> bool:
         return self.source == "predicted"
 
     @property
+    def status(self) -> Verdict | Prediction:
+        return self.verdict or self.prediction or Prediction.UNKNOWN
+
+    @property
     def label(self) -> str:
-        return f"predicted {self.verdict}" if self.is_prediction else self.verdict
+        return f"predicted {self.status}" if self.is_prediction else self.status
+
+    @property
+    def asked(self) -> Mapping[str, Any]:
+        """`requested`, by any axis."""
+        return self.requested
+
+    @property
+    def versions(self) -> dict[str, str | None]:
+        """`resolved`, by axis."""
+        return {axis: cast("str | None", self.resolved.get(axis)) for axis in AXES}
 
     @property
     def time(self) -> datetime:
@@ -82,15 +182,10 @@ class Result:
 
     def public(self) -> "Result":
         """With nothing in it that names a person or a machine."""
-        texts = {name: scrub_all(getattr(self, name)) for name in FREE_TEXT}
-        places = {k: v for k, v in self.requested.items() if k == "env" or isinstance(v, dict)}
-        return replace(self, requested=self.requested | scrub_all(places), **texts)
+        places = {k: v for k, v in self.asked.items() if k == "env" or isinstance(v, dict)}
+        texts, places = scrub_all([{name: getattr(self, name) for name in FREE_TEXT}, places])
+        return replace(self, requested=self.requested | places, **texts)
 
     def to_json(self) -> dict[str, Any]:
-        fields = dict(vars(self))
-        unknown = fields.pop("unknown")
-        if self.is_prediction:
-            fields = {"prediction" if k == "verdict" else k: value for k, value in fields.items()}
-        else:
-            del fields["evidence"]
-        return {**fields, **unknown}
+        left_out = ("extra", *(["verdict"] if self.is_prediction else ["prediction", "evidence"]))
+        return {k: value for k, value in vars(self).items() if k not in left_out} | self.extra

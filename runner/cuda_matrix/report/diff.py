@@ -1,21 +1,22 @@
-"""What broke and what was mended between two sets of results."""
+"""What broke and what was fixed between two sets of results."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cuda_matrix.model.result import AXES, Result
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.enums import Cause, ExitCode, Verdict
+from cuda_matrix.model.result import Result
 from cuda_matrix.report.merge import best, grouped, merge
 from cuda_matrix.support import versions
-from cuda_matrix.support.errors import ExitCode
 
 # The kinds of change, the most urgent first, with their headings.
 KINDS = {
     "broke": "Broke",
     "not-measured": "Passed before, and not measured again",
     "expected": "Broke, as `expect:` says",
-    "mended": "Mended",
+    "mended": "Fixed",
     "new": "New",
     "gone": "No longer tested",
     "changed": "Changed underneath",
@@ -40,7 +41,7 @@ class Change:
         def side(result: Result | None) -> dict[str, Any] | None:
             if result is None:
                 return None
-            outcome = {"prediction" if result.is_prediction else "verdict": result.verdict}
+            outcome = {"prediction" if result.is_prediction else "verdict": result.status}
             names = ("cause", "reason", "driver", "measured_at")
             return outcome | {name: getattr(result, name) for name in names}
 
@@ -55,7 +56,7 @@ class Change:
 
 
 def compare(old: Sequence[Result], new: Sequence[Result]) -> list[Change]:
-    """A prediction is compared only with another, so it neither breaks nor mends anything."""
+    """A prediction is compared only with another, so it neither breaks nor fixes anything."""
     changes = [
         change
         for predicted in (False, True)
@@ -131,14 +132,14 @@ def _kind(old: Result | None, new: Result | None, differs: bool) -> str | None:
         return "new"
     measured = new is not None and new.is_measurement
     if old.is_measurement and not measured:
-        return "not-measured" if old.verdict == "pass" else "gone"
+        return "not-measured" if old.verdict == Verdict.PASS else "gone"
     if new is None:
         return None
-    if old.verdict == "pass" and new.verdict == "fail":
+    if old.verdict == Verdict.PASS and new.verdict == Verdict.FAIL:
         return "broke" if new.expected is None else "expected"
-    if old.verdict == "fail" and new.verdict == "pass":
+    if old.verdict == Verdict.FAIL and new.verdict == Verdict.PASS:
         return "mended"
-    if old.verdict != new.verdict:
+    if old.status != new.status:
         return "new" if measured else "changed"
     return "changed" if differs or old.cause != new.cause else None
 
@@ -154,7 +155,7 @@ def _underneath(old: Result, new: Result) -> Iterator[tuple[str, str, str]]:
 
 def _versions(result: Result) -> dict[str, str]:
     names = {axis: axis for axis in AXES} | {"version": result.requested["framework"]}
-    found = {"driver": result.driver} | {names[axis]: result.resolved[axis] for axis in AXES}
+    found = {"driver": result.driver} | {names[axis]: result.versions[axis] for axis in AXES}
     for library in result.loaded:
         # The driver and cuDNN are named above.
         if library["library"] != "cuda" and not library["library"].startswith("cudnn"):
@@ -168,15 +169,16 @@ def describe(change: Change) -> str:
     old, new, subject = change.old, change.new, change.subject
     verdicts = [result.label if result else "absent" for result in (old, new)]
     line = f"{subject.id} on {subject.place}: {' → '.join(dict.fromkeys(verdicts))}"
-    if new and new.verdict != "pass":
-        line += f" ({new.cause})" if new.cause != "none" else ""
+    if new and new.verdict != Verdict.PASS:
+        line += f" ({new.cause})" if new.cause != Cause.NONE else ""
     if change.underneath:
         line += "; " + ", ".join(f"{what} {was} → {now}" for what, was, now in change.underneath)
-    explained = new and new.verdict != "pass" and change.kind != "changed"
+    explained = new and new.verdict != Verdict.PASS and change.kind != "changed"
     return f"{line}. {new.reason}".strip() if new and explained else f"{line}."
 
 
 def summary(changes: Sequence[Change]) -> str:
     counts = Counter(change.kind for change in changes)
-    parts = [f"{counts[kind]} {kind.replace('-', ' ')}" for kind in KINDS if counts[kind]]
+    words = {kind: kind for kind in KINDS} | {"mended": "fixed", "not-measured": "not measured"}
+    parts = [f"{counts[kind]} {word}" for kind, word in words.items() if counts[kind]]
     return ", ".join(parts) or "Nothing changed."

@@ -1,12 +1,13 @@
-"""The exit code of a run."""
+"""A run's results, and the exit code that they come to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from cuda_matrix.model.config import Config
+from cuda_matrix.model.enums import ExitCode, Verdict
 from cuda_matrix.model.result import Result
 from cuda_matrix.report import diff
 from cuda_matrix.report.diff import Change
-from cuda_matrix.support.errors import ExitCode
 
 
 def exit_code(
@@ -17,15 +18,33 @@ def exit_code(
     verdicts = {result.verdict for result in surprises}
     if changes is not None and (code := diff.exit_code(changes)):
         return code
-    if changes is None and "fail" in verdicts:
+    if changes is None and Verdict.FAIL in verdicts:
         return ExitCode.FAILED
     included = {cell.id for cell in config.cells if cell.included}
-    holes = [result for result in surprises if result.verdict == "unavailable"]
+    holes = [result for result in surprises if result.verdict == Verdict.UNAVAILABLE]
     if (
-        "error" in verdicts
-        or ("untested" in verdicts and config.gpu_required)
+        Verdict.ERROR in verdicts
+        or (Verdict.UNTESTED in verdicts and config.gpu_required)
         or any(hole.id in included for hole in holes)
-        or (holes and all(result.verdict == "unavailable" for result in results))
+        or (holes and all(result.verdict == Verdict.UNAVAILABLE for result in results))
     ):
         return ExitCode.INCOMPLETE
     return ExitCode.OK
+
+
+class Results(list[Result]):
+    """In the order of the cells, with the exit code that the command would have."""
+
+    def __init__(
+        self,
+        results: Iterable[Result],
+        code: ExitCode,
+        changes: list[Change] | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        super().__init__(results)
+        self.exit_code = code
+        # Against the baseline, if there was one.
+        self.changes = changes
+        # Where they were written, if they were.
+        self.folder = folder

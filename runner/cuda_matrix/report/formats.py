@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from cuda_matrix.run.folder import OutFolder
 
 FORMATS = {
-    "table": ("report.table", "for_stdout"),
+    "table": ("report.table", "render"),
     "markdown": ("report.markdown", "render"),
     "html": ("report.page", "render"),
     "csv": ("report.spreadsheet", "render"),

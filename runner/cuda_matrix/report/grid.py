@@ -110,6 +110,7 @@ def _row(result: Result) -> str:
         words.append(version)
     if asked["python"] != AUTO:
         words.append(f"py{asked['python']}")
+    words += [f"{axis.partition('.')[2]}={value}" for axis, value in asked.get("axes", {}).items()]
     return " ".join(words) + (f" in {existing}" if existing else "")
 
 
@@ -117,9 +118,9 @@ def _column(result: Result) -> Column:
     """As asked, or as it turned out where no version was asked for."""
 
     def shown(axis: str) -> str:
-        asked = result.requested[axis]
+        asked = result.asked[axis]
         if isinstance(asked, str) and asked != AUTO:
             return asked
-        return versions.minor(result.resolved[axis] or "") or (AUTO if asked == AUTO else "?")
+        return versions.minor(result.versions[axis] or "") or (AUTO if asked == AUTO else "?")
 
     return shown("cuda"), "" if result.requested["cudnn"] == AUTO else shown("cudnn")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from cuda_matrix.model.enums import Outcome, Verdict
 from cuda_matrix.model.result import Result
 from cuda_matrix.report import wording
 from cuda_matrix.report.merge import grouped
@@ -26,9 +27,10 @@ def _suite(result: Result) -> str:
 
 
 def _tag(result: Result) -> str | None:
-    if result.verdict == "fail" and result.expected is None:
+    if result.verdict == Verdict.FAIL and result.expected is None:
         return "failure"
-    return {"pass": None, "error": "error"}.get(result.verdict, "skipped")
+    tags: dict[Verdict | None, str | None] = {Verdict.PASS: None, Verdict.ERROR: "error"}
+    return tags.get(result.verdict, "skipped")
 
 
 def _seconds(result: Result) -> float:
@@ -55,7 +57,7 @@ def _case(result: Result, distinct: bool) -> Element:
         ending = SubElement(case, tag, message=wording.story(result))
         if tag != "skipped":
             ending.set("type", plain(result.cause))
-            bad = (probe for probe in result.probes if probe["outcome"] not in ("ok", "skipped"))
+            bad = (p for p in result.probes if p["outcome"] not in (Outcome.OK, Outcome.SKIPPED))
             lines = (f"[{p['outcome']}] {p['name']}: {p.get('detail') or ''}" for p in bad)
             ending.text = printable("\n".join(lines)) or wording.story(result)
     if notes := wording.own_notes(result):

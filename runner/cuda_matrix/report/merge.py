@@ -61,7 +61,9 @@ def _unanswered(results: list[Result]) -> list[Result]:
 def _worst(alike: list[Result]) -> Result:
     """Among identical GPUs of one run. Which of them it was means nothing on another machine."""
     worst = min(alike, key=lambda result: LABELS.index(result.label))
-    return replace(worst, host={key: value for key, value in worst.host.items() if key != "index"})
+    host = worst.host.copy()
+    host.pop("index", None)
+    return replace(worst, host=host)
 
 
 def _order(result: Result) -> tuple[object, ...]:

@@ -70,7 +70,7 @@ def _pack(results: Sequence[Result], compress: bool) -> str:
 
 
 def _details(result: Result) -> dict[str, Any]:
-    asked = {key: value for key, value in result.requested.items() if value != AUTO}
+    asked = {key: value for key, value in result.asked.items() if value != AUTO}
     framework = "==".join(filter(None, [asked.pop("framework"), asked.pop("version", None)]))
     config = [] if result.config == "matrix.yaml" else ["-c", result.config]
     command, options = "run", ["--engine", result.engine] if result.engine else []
@@ -109,7 +109,7 @@ def _stack(result: Result) -> list[list[str | None]]:
         ("cuDNN", "cudnn", "cudnn"),
         ("Python", "python", None),
     ):
-        asked, resolved = (result.requested[axis], result.resolved[axis]) if axis else (None, None)
+        asked, resolved = (result.asked[axis], result.versions[axis]) if axis else (None, None)
         found = (
             (x.get("version") or "unknown") + " (static)" * (x.get("origin") == "static")
             for x in result.loaded

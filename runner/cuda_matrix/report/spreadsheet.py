@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from cuda_matrix.model.result import AXES, Result
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.result import Result
 from cuda_matrix.report import wording
 from cuda_matrix.support.text import plain
 
@@ -23,9 +24,7 @@ def render(results: Sequence[Result]) -> str:
         values = {
             **vars(result),
             **result.host,
-            **{axis: result.resolved[axis] or _asked(result, axis) for axis in AXES},
-            "verdict": "" if result.is_prediction else result.verdict,
-            "prediction": result.verdict if result.is_prediction else "",
+            **{axis: result.versions[axis] or _asked(result, axis) for axis in AXES},
             "framework": result.requested["framework"],
             "expected": result.expected or ("yes" if result.expected is not None else ""),
             "notes": "; ".join(wording.own_notes(result)),
@@ -35,7 +34,7 @@ def render(results: Sequence[Result]) -> str:
 
 
 def _asked(result: Result, axis: str) -> str:
-    asked = result.requested[axis]
+    asked = result.asked[axis]
     return asked if isinstance(asked, str) and asked != "auto" else ""
 
 

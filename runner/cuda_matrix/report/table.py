@@ -1,8 +1,5 @@
 """The terminal report: the grid, and under it what did not pass, why, and what to do."""
 
-import os
-import shutil
-import sys
 from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
@@ -17,16 +14,12 @@ from cuda_matrix.support.text import plain
 COLOURS = {"pass": 32, "fail": 31, "untested": 36, "unavailable": 2, "error": 33}
 # Never green, which is for a pass.
 COLOURS |= {"native": 36, "jit": 33, "cannot-run": 35, "unknown": 2}
+WIDTH = 160
 # What tabulate adds to a column: two spaces around its heading, two around its text, and a rule.
 HEADING_PADDING, COLUMN_PADDING = 2, 3
 
 
-def for_stdout(results: Sequence[Result]) -> str:
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return render(results, shutil.get_terminal_size((160, 24)).columns, colour)
-
-
-def render(results: Sequence[Result], width: int, colour: bool) -> str:
+def render(results: Sequence[Result], width: int = WIDTH, colour: bool = False) -> str:
     blocks = []
     for grid in layout.grids(results):
         blocks += [plain(grid.title), *_tables(grid, width, colour), grid.dates]
@@ -75,9 +68,8 @@ def _table(grid: Grid, columns: list[Column], colour: bool) -> str:
 
 
 def _line(result: Result, colour: bool) -> str:
-    rest = wording.story(result).removeprefix(result.label)
-    return f"{plain(result.id)}: {_verdict(result, colour)}{rest}"
+    return f"{plain(result.id)}: {wording.story(result, _verdict(result, colour))}"
 
 
 def _verdict(result: Result, colour: bool) -> str:
-    return f"\x1b[{COLOURS[result.verdict]}m{result.label}\x1b[0m" if colour else result.label
+    return f"\x1b[{COLOURS[result.status]}m{result.label}\x1b[0m" if colour else result.label

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from cuda_matrix.model.enums import Cause, Prediction, Verdict
 from cuda_matrix.model.result import LABELS, Result
-from cuda_matrix.support.text import followed, plain
+from cuda_matrix.support.text import followed, plain, printable
 
 MOST_IDS_IN_A_NOTE = 2
 
 
 def counts(results: Sequence[Result]) -> dict[str, int]:
     found = Counter(result.label for result in results)
-    order = ("pass", *LABELS[: LABELS.index("pass")], "predicted native", *LABELS)
+    order = (Verdict.PASS, *Verdict, f"predicted {Prediction.NATIVE}", *LABELS)
     return {label: found[label] for label in order if found[label]}
 
 
@@ -21,15 +22,16 @@ def tally(results: Sequence[Result]) -> str:
 
 def not_passed(results: Iterable[Result]) -> list[Result]:
     """So every prediction, too."""
-    found = (result for result in results if result.label != "pass")
+    found = (result for result in results if result.verdict != Verdict.PASS)
     return sorted(found, key=lambda result: LABELS.index(result.label))
 
 
-def story(result: Result) -> str:
-    """The verdict, why, and what to do."""
-    cause = "" if result.cause == "none" else f" ({result.cause})"
+def story(result: Result, label: str | None = None) -> str:
+    """The verdict, why, and what to do. `label` is the verdict as it is to be shown."""
+    cause = "" if result.cause == Cause.NONE else f" ({result.cause})"
     expected = f" Expected: {result.expected}" if result.expected else ""
-    return plain(f"{result.label}{cause}. {followed(result.reason, result.advice)}{expected}")
+    rest = plain(f"{followed(result.reason, result.advice)}{expected}")
+    return f"{label or result.label}{printable(cause)}. {rest}".rstrip()
 
 
 def notes(results: Sequence[Result]) -> Iterator[str]:

@@ -11,11 +11,12 @@ import rattler
 from rattler import exceptions
 from rattler.install.installer import InstallerReporter
 
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.model.lock import CondaPackage, host_platform
 from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.query import NoSolution
-from cuda_matrix.support import cancellation
+from cuda_matrix.support import cancellation, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.redaction import hide_credentials
 from cuda_matrix.support.workers import Once
@@ -92,7 +93,7 @@ class Conda:
             _wait(work)
         except (exceptions.InstallerError, *NETWORK_ERRORS) as error:
             doing = "Installing conda packages failed"
-            raise tool_error("network", doing, error, NETWORK_ADVICE) from error
+            raise tool_error(Cause.NETWORK, doing, error, NETWORK_ADVICE) from error
 
     def _solve(
         self, specs: list[str], pinned: list[rattler.RepoDataRecord]
@@ -160,11 +161,12 @@ def _wait(work: Awaitable[T]) -> T:
             cancellation.check()
         return task.result()
 
-    return asyncio.run(heeding())
+    # In a thread of its own, since the caller's may run a loop already, as a notebook's does.
+    return workers.each(asyncio.run, [heeding()])[0]
 
 
 def _unreadable(error: Exception) -> InfrastructureError:
-    return tool_error("network", "A conda channel could not be read", error, NETWORK_ADVICE)
+    return tool_error(Cause.NETWORK, "A conda channel could not be read", error, NETWORK_ADVICE)
 
 
 class _Reporter(InstallerReporter):

@@ -1,31 +1,32 @@
 """`matrix.lock`: each cell's lock, or the reason that it has none."""
 
 import json
-import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import yaml
 
 from cuda_matrix.model.errors import UnavailableError
-from cuda_matrix.model.lock import LAYERS, CondaPackage, Lock, Note, Wheel, host_platform
+from cuda_matrix.model.lock import Lock, host_platform
 from cuda_matrix.support.errors import UsageError
-from cuda_matrix.support.files import write_whole
+from cuda_matrix.support.files import taking_turns, write_whole
 
 FORMAT_VERSION = 1
 HEADER = "# Written by `matrix run` and `matrix lock`. Commit it; do not edit it.\n"
+DAMAGED = (yaml.YAMLError, msgspec.ValidationError, AttributeError, KeyError, TypeError, ValueError)
 REMEDY = "Restore it from version control, or write a new one with `matrix lock --upgrade`."
 
 
 @dataclass(frozen=True)
-class Entry:
+class LockEntry:
     # What was asked for, in full. An entry answers for its cell only while this is unchanged.
     request: dict[str, Any]
     answer: Lock | UnavailableError
 
 
-def read(path: Path) -> dict[str, Entry]:
+def read(path: Path) -> dict[str, LockEntry]:
     """The entries by cell id; none if there is no file."""
     try:
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -47,24 +48,24 @@ def read(path: Path) -> dict[str, Entry]:
         return {}
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}.") from error
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+    except DAMAGED as error:
         mark = getattr(error, "problem_mark", None)
         where = f"{path}:{mark.line + 1}" if mark else str(path)
         raise UsageError(f"{where}: this lock is damaged. {REMEDY}") from error
 
 
-def write(path: Path, entries: dict[str, Entry]) -> None:
+def write(path: Path, entries: dict[str, LockEntry]) -> None:
     # One package a line keeps a diff readable, and JSON is YAML.
     lines = [f"version: {FORMAT_VERSION}", f"platform: {host_platform()}", "cells:"]
     for name, entry in sorted(entries.items()):
         lines += [f"  {json.dumps(name)}:", f"    request: {json.dumps(entry.request)}"]
         fields: dict[str, Any]
         if isinstance(entry.answer, Lock):
-            fields = asdict(entry.answer)
+            fields = msgspec.to_builtins(entry.answer)
         else:
             fields = {"unavailable": entry.answer.reason, "advice": entry.answer.advice}
         for key, value in fields.items():
-            if isinstance(value, tuple) and value:
+            if isinstance(value, list | tuple) and value:
                 lines += [f"    {key}:", *(f"      - {json.dumps(item)}" for item in value)]
             else:
                 lines.append(f"    {key}: {json.dumps(value)}")
@@ -75,22 +76,17 @@ def write(path: Path, entries: dict[str, Entry]) -> None:
     write_whole(path, HEADER + "\n".join(lines) + "\n")
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
+def add(path: Path, entries: dict[str, LockEntry]) -> None:
+    """To the file as it is now, since another run may have added to it meanwhile."""
+    with taking_turns(path.parent):
+        write(path, read(path) | entries)
+
+
+def _entry(fields: dict[str, Any]) -> LockEntry:
     request = dict(fields.pop("request"))
     if "unavailable" in fields:
-        return Entry(request, UnavailableError(fields["unavailable"], fields["advice"]))
-    fields["notes"] = tuple(Note(**note) for note in fields["notes"])
-    fields["conda"] = tuple(CondaPackage(**package) for package in fields["conda"])
-    fields["wheels"] = tuple(Wheel(**wheel) for wheel in fields["wheels"])
-    lock = Lock(**fields)
-    # These go into a requirements file and a command line.
-    words = [lock.cuda, lock.python, lock.torch_index or "none"]
-    for package in lock.packages:
-        words += [package.name, package.version, package.sha256 or "none"]
-        if package.layer not in LAYERS:
-            raise ValueError(package.layer)
-    if not all(re.fullmatch(r"\w[\w.+!-]*", word) for word in words):
-        raise ValueError(words)
+        return LockEntry(request, UnavailableError(fields["unavailable"], fields["advice"]))
+    lock = msgspec.convert(fields, Lock)
     if not {package.channel for package in lock.conda} <= set(request["channels"]):
         raise ValueError(request)
-    return Entry(request, lock)
+    return LockEntry(request, lock)

@@ -3,48 +3,35 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from typing import Any
 
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.model.cell import Cell, LocalPath
+from cuda_matrix.model.cell import AXES, Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
-from cuda_matrix.model.lock import Lock
+from cuda_matrix.model.lock import Lock, Resolution
 from cuda_matrix.resolve import lockfile, mirrors, stack
-from cuda_matrix.resolve.lockfile import Entry
+from cuda_matrix.resolve.lockfile import LockEntry
+from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.stack import Request
 from cuda_matrix.support import templates, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.progress import Progress
-from cuda_matrix.support.versions import AUTO
 from cuda_matrix.system import library_folders
 
 BARE_PYTHON = "3.12"
 # Resolving is mostly waiting for an index.
 AT_ONCE = 6
-# None is the answer for a cell that installs nothing.
-Resolution = Lock | CellError | None
-
-
-class Mode(Enum):
-    ADD = auto()  # add what is missing
-    FROZEN = auto()  # refuse to change the file
-    LOOK = auto()  # resolve what is missing, and write nothing
-    REWRITE = auto()  # also retry what was unavailable, and drop cells that are gone
-    UPGRADE = auto()  # resolve everything afresh
 
 
 def installs_nothing(cell: Cell) -> bool:
     """An `env:`, an `image:`, or cuBLAS from a folder, for which our own Python will do."""
     return bool(cell.env or cell.image) or (
         frameworks.get(cell.framework).native_only
-        and isinstance(cell.cuda, LocalPath)
-        and (cell.cudnn == AUTO or isinstance(cell.cudnn, LocalPath))
-        and cell.python == AUTO
-        and not (cell.packages or cell.base)
+        and "cuda" in cell.folders
+        and not (cell.named.keys() & AXES or cell.requirements or cell.base)
     )
 
 
@@ -55,9 +42,9 @@ class Locker:
     driver_cuda: str | None
     progress: Progress
 
-    def answer(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Resolution]:
+    def resolve(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Resolution]:
         path = self.config.lock_path
-        stored = {} if mode is Mode.UPGRADE else lockfile.read(path)
+        stored = {} if mode in (Mode.UPGRADE, Mode.IGNORE) else lockfile.read(path)
         entries = dict(stored)
         if mode is Mode.REWRITE:
             ids = {cell.id for cell in self.config.cells}
@@ -82,31 +69,32 @@ class Locker:
             names = ", ".join(request.cell.id for request in missing[:5])
             raise UsageError(f"--locked: {path} does not cover {names}. Run `matrix lock`.")
         try:
-            self._resolve(missing, answers, entries)
+            self._resolve_all(missing, answers, entries)
         finally:
             # Also when interrupted, but an upgrade that did not finish keeps the old pins.
             unfinished = mode is Mode.UPGRADE and any(r.cell.id not in entries for r in missing)
-            rewritten = mode in (Mode.REWRITE, Mode.UPGRADE)
-            if mode is not Mode.LOOK and not unfinished and (entries != stored or rewritten):
+            if mode in (Mode.REWRITE, Mode.UPGRADE) and not unfinished:
                 lockfile.write(path, entries)
+            elif mode is Mode.ADD and entries != stored:
+                lockfile.add(path, {k: e for k, e in entries.items() if e is not stored.get(k)})
         return {cell.id: answers[cell.id] for cell in cells}
 
     def bare_python(self, cache: Cache) -> Lock:
         """Python and NumPy, for an image that lacks them. They are ours, so we keep their lock."""
-        cell = Cell(id="python", python=BARE_PYTHON, cuda="12.4", base="any:{{ cuda }}")
+        cell = Cell("python", axes={"python": BARE_PYTHON, "cuda": "12.4"}, base="any:{{ cuda }}")
         private = replace(self.config, path=cache.folder("locks") / "python.yaml")
-        answer = replace(self, config=private).answer([cell], Mode.ADD)[cell.id]
+        answer = replace(self, config=private).resolve([cell], Mode.ADD)[cell.id]
         if isinstance(answer, CellError):
             raise answer
         assert answer
         return answer
 
-    def _holds(self, entry: Entry, request: Request, mode: Mode) -> bool:
+    def _holds(self, entry: LockEntry, request: Request, mode: Mode) -> bool:
         retry = mode is Mode.REWRITE and isinstance(entry.answer, UnavailableError)
         return entry.request == self._key(request) and not retry
 
-    def _resolve(
-        self, requests: list[Request], answers: dict[str, Resolution], entries: dict[str, Entry]
+    def _resolve_all(
+        self, requests: list[Request], answers: dict[str, Resolution], entries: dict[str, LockEntry]
     ) -> None:
         if not requests:
             return
@@ -119,13 +107,13 @@ class Locker:
                 return error
 
         with (
-            self.progress.task("Resolving", total=len(requests), unit="cells") as task,
+            self.progress.task("resolve", "Resolving", total=len(requests), unit="cells") as task,
             contextlib.closing(workers.as_done(resolve, requests, AT_ONCE)) as done,
         ):
             for request, answer in done:
                 answers[request.cell.id] = answer
                 if isinstance(answer, Lock | UnavailableError):
-                    entries[request.cell.id] = Entry(self._key(request), answer)
+                    entries[request.cell.id] = LockEntry(self._key(request), answer)
                 task.status(request.cell.id)
                 task.advance()
 
@@ -134,17 +122,13 @@ class Locker:
         key.pop("base", None)
         return key | {
             "cuda_from": request.cuda_from,
-            "found": [request.cuda_found, request.cudnn_found],
+            "found": [request.found.get(axis) for axis in library_folders.FINDERS],
             "channels": mirrors.channel_names(self.config.channels),
             "indexes": list(self.config.indexes),
         }
 
 
 def _request(cell: Cell) -> Request:
-    cudnn = (
-        library_folders.cudnn_in(cell.cudnn).version if isinstance(cell.cudnn, LocalPath) else None
-    )
-    if isinstance(cell.cuda, LocalPath):
-        return Request(cell, "path", library_folders.cuda_in(cell.cuda).version, cudnn)
+    found = {axis: folder.version for axis, folder in library_folders.of(cell).items()}
     from_base = cell.base is not None and "cuda" in templates.variables_in(cell.base)
-    return Request(cell, "base" if from_base else "packages", None, cudnn)
+    return Request(cell, "path" if "cuda" in found else "base" if from_base else "packages", found)

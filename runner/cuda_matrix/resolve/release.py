@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+import msgspec
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from cuda_matrix.catalog import frameworks, libraries
@@ -79,24 +81,24 @@ def _newest_by_python(
     cell: Cell, build: Build, pythons: list[str], sources: Sources
 ) -> dict[str, Pin]:
     """The newest release that any of the Pythons can install, for each Python that can."""
-    specifiers = build.versions.specifiers()
+    specifiers = build.versions.specifiers
     if cell.version != AUTO:
-        specifiers.append(versions.specifier(cell.version))
+        specifiers &= versions.specifier(cell.version)
     pins = workers.each(lambda python: _newest(build, specifiers, python, sources), pythons)
     found = {python: pin for python, pin in zip(pythons, pins, strict=True) if pin}
     newest = max((Version(pin.version) for pin in found.values()), default=None)
     return {python: pin for python, pin in found.items() if Version(pin.version) == newest}
 
 
-def _newest(build: Build, specifiers: list[str], python: str, sources: Sources) -> Pin | None:
+def _newest(build: Build, specifiers: SpecifierSet, python: str, sources: Sources) -> Pin | None:
     """The default index lists the releases and dates them. Not all are on PyTorch's, too."""
-    while pin := sources.uv.newest(build.binary, ",".join(specifiers), python=python):
+    while pin := sources.uv.newest(build.binary, str(specifiers), python=python):
         if not build.index:
             return pin
         tagged = f"=={pin.version}+{build.index}"
         if own := sources.uv.newest(build.binary, tagged, python=python, torch_index=build.index):
             return replace(own, uploaded=pin.uploaded)
-        specifiers = [*specifiers, f"<{pin.version}"]
+        specifiers &= f"<{pin.version}"
     return None
 
 
@@ -152,7 +154,11 @@ def _no_release(
     title = framework.title if cell.version == AUTO else f"{framework.title} {cell.version}"
 
     def pythons(build: Build) -> list[str]:
-        return list(_newest_by_python(cell, replace(build, index=None), sources.pythons, sources))
+        return list(
+            _newest_by_python(
+                cell, msgspec.structs.replace(build, index=None), sources.pythons, sources
+            )
+        )
 
     if cell.python != AUTO:
         for build in fitting:

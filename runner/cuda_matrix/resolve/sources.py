@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cuda_matrix.config.values import OLDEST_PYTHON
 from cuda_matrix.model.config import Config
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.model.lock import identity
 from cuda_matrix.resolve.uv import Uv
@@ -28,16 +29,14 @@ class Sources:
     def conda(self) -> "Conda":
         return self._conda.get(None, self._connect)
 
+    def close(self) -> None:
+        """py-rattler's connections end with the last reference to it."""
+        self._conda = Once()
+
     def _connect(self) -> "Conda":
-        # Imported late: `env:` and `path:` cells work where py-rattler is not installed.
-        try:
-            from cuda_matrix.resolve.conda import Conda
-        except ImportError as error:
-            raise InfrastructureError(
-                "unknown",
-                f"This cell needs the resolver, which cannot be imported: {error}",
-                "Install cuda-matrix with its dependencies.",
-            ) from error
+        # Imported late, since it is slow and a locked cell whose files are cached does without it.
+        from cuda_matrix.resolve.conda import Conda
+
         return Conda(self._cache, self._config.channels)
 
     @cached_property
@@ -47,7 +46,7 @@ class Sources:
         usable = [minor for minor in minors if minor in versions.Span(OLDEST_PYTHON)]
         if not usable:
             raise InfrastructureError(
-                "network", "The channels hold no Python.", "Add conda-forge to `channels:`."
+                Cause.NETWORK, "The channels hold no Python.", "Add conda-forge to `channels:`."
             )
         return sorted(usable, key=versions.parts, reverse=True)
 
@@ -64,7 +63,7 @@ class Sources:
         """An index that has nothing at all is misconfigured, and no reason to say `unavailable`."""
         if not any(self.uv.newest("numpy", "", python=python) for python in self.pythons):
             raise InfrastructureError(
-                "network",
+                Cause.NETWORK,
                 "The package index answers, but it does not even have NumPy.",
                 "Check the index's URL in uv's or pip's settings.",
             )

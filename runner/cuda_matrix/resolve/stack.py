@@ -1,5 +1,6 @@
 """Resolves one cell: the framework as of its release date, on the CUDA and cuDNN asked for."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from packaging.requirements import Requirement
@@ -7,7 +8,7 @@ from packaging.utils import canonicalize_name
 
 from cuda_matrix.catalog import libraries
 from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
-from cuda_matrix.model.cell import Cell, LocalPath
+from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.errors import UnavailableError
 from cuda_matrix.model.lock import CondaPackage, Lock, Note, Wheel
 from cuda_matrix.resolve import cuda, cudnn, release
@@ -24,15 +25,14 @@ class Request:
     cell: Cell
     # packages, path or base
     cuda_from: str
-    # The versions in the cell's folders, where it names any.
-    cuda_found: str | None = None
-    cudnn_found: str | None = None
+    # By axis, the version in each of the cell's folders.
+    found: Mapping[str, str]
 
 
 def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock:
     """Raises UnavailableError if there is no such combination."""
     cell = request.cell
-    wanted = (request.cuda_found or AUTO) if isinstance(cell.cuda, LocalPath) else cell.cuda
+    wanted = request.found.get("cuda") or cell.named.get("cuda", AUTO)
     chosen = release.choose(cell, wanted, driver_cuda, sources)
     if chosen.build.built_in and request.cuda_from == "path":
         raise UnavailableError(
@@ -41,7 +41,9 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
     try:
         toolkit = cuda.choose(wanted, request.cuda_from, chosen, driver_cuda, sources)
         assert toolkit.version
-        dnn = cudnn.choose(cell.cudnn, request.cudnn_found, toolkit.version, chosen, sources)
+        dnn = cudnn.choose(
+            cell["cudnn"], request.found.get("cudnn"), toolkit.version, chosen, sources
+        )
         stack = sources.uv.compile(_query(chosen, toolkit, dnn))
         conda = _conda(cell, chosen, toolkit, dnn, sources)
     except NoSolution as refusal:
@@ -49,7 +51,9 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
             f"{chosen} cannot be installed as asked: {refusal}",
             "Try `auto` for one axis at a time.",
         ) from refusal
-    pins = _with_packages(cell, chosen, toolkit, dnn, stack, sources) if cell.packages else stack
+    pins = (
+        _with_packages(cell, chosen, toolkit, dnn, stack, sources) if cell.requirements else stack
+    )
     _verify(chosen, toolkit, dnn, pins)
     return Lock(
         version=None if chosen.framework.native_only else pins[chosen.build.package].version,
@@ -100,11 +104,11 @@ def _with_packages(
     cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, stack: Pins, sources: Sources
 ) -> Pins:
     """The user's packages are today's, and move the framework's dependencies only if they must."""
-    named = {canonicalize_name(Requirement(package).name) for package in cell.packages}
+    named = {canonicalize_name(Requirement(package).name) for package in cell.requirements}
     base = _query(chosen, toolkit, dnn)
     query = replace(
         base,
-        requirements=(*base.requirements, *cell.packages),
+        requirements=(*base.requirements, *cell.requirements),
         wheels_only=(*COMPILED, chosen.build.binary),
     )
     held = [str(pin) for name, pin in stack.items() if name not in named]

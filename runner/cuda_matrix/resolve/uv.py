@@ -9,6 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from packaging.requirements import Requirement
+
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.model.lock import Wheel
 from cuda_matrix.resolve import mirrors
@@ -138,7 +141,7 @@ class Uv:
         }
 
     def _run(self, arguments: list[str], query: Query) -> str:
-        names = [re.split(r"[^\w.-]", requirement)[0] for requirement in query.requirements]
+        names = [Requirement(requirement).name for requirement in query.requirements]
         command = self._command(arguments, query.torch_index)
         # Away from any project whose own uv settings would apply.
         done = processes.run(command, self._variables(query.torch_index, names), "/")
@@ -209,5 +212,5 @@ def _failure(doing: str, output: str) -> InfrastructureError:
     message = output[start.end() if start else 0 :]
     if "Failed to build" in message:
         advice = "A package has no wheel and did not build. Pin one that has under `packages:`."
-        return tool_error("unknown", doing, message, advice)
-    return tool_error("network", doing, message, NETWORK_ADVICE)
+        return tool_error(Cause.UNKNOWN, doing, message, advice)
+    return tool_error(Cause.NETWORK, doing, message, NETWORK_ADVICE)

@@ -1,63 +1,62 @@
-"""Runs a ladder in a sandbox and collects what comes back."""
+"""Runs a plan of probes in its sandbox, and collects what comes back."""
 
 import json
 from dataclasses import replace
 from typing import Any
 
-from cuda_matrix.model.engine import Launch, Sandbox
+import msgspec
+
+from cuda_matrix.model.engine import Launch
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import tool_error
+from cuda_matrix.model.events import CompilingPtx
 from cuda_matrix.model.host import Placement
 from cuda_matrix.model.observations import ENV, PREFIX, Loaded, Machine, Observations, Probe
 from cuda_matrix.run.plan import ProbePlan
 from cuda_matrix.run.record import ProbeLog
-from cuda_matrix.support.progress import Progress, Task
+from cuda_matrix.support.progress import Activity, Progress, Task
 
 
 def observe(
-    name: str,
-    ladder: ProbePlan,
-    sandbox: Sandbox,
-    log: ProbeLog,
-    progress: Progress,
-    key: str | None = None,
+    plan: ProbePlan, log: ProbeLog, progress: Progress, key: str | None = None
 ) -> Observations:
     """Raises if the supervisor itself does not finish; `log` then keeps what came."""
-    plan, host, gpu = ladder.plan(), ladder.target.host, ladder.gpu
-    argument = json.dumps(plan, separators=(",", ":"))
+    sandbox, host, gpu = plan.prepared.sandbox, plan.placement.host, plan.placement.gpu
+    argument = json.dumps(plan.to_json(), separators=(",", ":"))
     launch = Launch(
-        command=[ladder.native_python, sandbox.site.probes, "ladder", argument],
-        gpus=ladder.target.gpus,
-        with_project=bool(ladder.checks),
+        command=[plan.native_python, sandbox.site.probes, "run", argument],
+        gpus=plan.placement.gpus,
+        with_project=bool(plan.checks),
         host=host,
         key=key,
     )
-    certain = [p for p in plan["processes"] if not p.get("only_after_failure")]
-    total = sum(len(process["steps"]) for process in certain)
-    title = f"{'Checking' if ladder.checks else 'Probing'} {name} {_where(ladder.target)}"
-    with progress.task(title, total, "probes") as task, sandbox.run(launch) as lines:
-        session = _Collector(_placeholders(ladder), log, task, progress, ladder.config.jit_timeout)
+    activity: Activity = "check" if plan.checks else "probe"
+    doing = "Checking" if plan.checks else "Probing"
+    title = f"{doing} {plan.prepared.cell.id} {_where(plan.placement)}"
+    with progress.task(activity, title, unit="probes") as task, sandbox.run(launch) as lines:
+        collected = _Collector(plan, log, task, progress)
         for line in lines:
-            session.take(line)
-    if not session.done:
+            collected.take(line)
+    if not collected.done:
         last = "".join(log.whole[-3:]).strip()[-300:] or "they printed nothing"
         advice = "Read the cell's log. If it was killed, check the machine's memory."
-        raise tool_error("engine", "The probes stopped before their end", last, advice)
-    loaded = tuple(dict.fromkeys(session.loaded))
+        raise tool_error(Cause.ENGINE, "The probes stopped before their end", last, advice)
+    loaded = tuple(dict.fromkeys(collected.loaded))
     model, capability = (gpu.name, gpu.capability) if gpu else (None, None)
     machine = Machine(model, capability, host.driver, host.fault)
-    seen = Observations(machine, tuple(session.probes), loaded, session.native_code)
+    seen = Observations(machine, tuple(collected.probes), loaded, collected.native_code)
     # What the host was said to have may be out of date, as a node's labels can be.
     return replace(seen, machine=replace(machine, driver=seen.fact("driver") or host.driver))
 
 
-def _where(target: Placement) -> str:
-    if target.gpu and target.host.selector:
-        return f"on {target.gpu.name}, driver {target.host.driver}"
-    return f"on GPU {target.gpu.index}" if target.gpu else "without a GPU"
+def _where(placement: Placement) -> str:
+    if placement.gpu and placement.host.selector:
+        return f"on {placement.gpu.name}, driver {placement.host.driver}"
+    return f"on GPU {placement.gpu.index}" if placement.gpu else "without a GPU"
 
 
-def _placeholders(ladder: ProbePlan) -> list[tuple[str, str]]:
-    site, files = ladder.site, ladder.environment.host_files
+def _placeholders(plan: ProbePlan) -> list[tuple[str, str]]:
+    site, files = plan.prepared.sandbox.site, plan.prepared.environment.host_files
     names = {
         site.project: "<project>",
         site.probes: "<probes>",
@@ -71,16 +70,9 @@ def _placeholders(ladder: ProbePlan) -> list[tuple[str, str]]:
 
 
 class _Collector:
-    def __init__(
-        self,
-        placeholders: list[tuple[str, str]],
-        log: ProbeLog,
-        task: Task,
-        progress: Progress,
-        jit_timeout: float,
-    ) -> None:
-        self._placeholders, self._log = placeholders, log
-        self._task, self._progress, self._jit_timeout = task, progress, jit_timeout
+    def __init__(self, plan: ProbePlan, log: ProbeLog, task: Task, progress: Progress) -> None:
+        self._placeholders, self._log = _placeholders(plan), log
+        self._task, self._progress, self._jit_timeout = task, progress, plan.config.jit_timeout
         self._current = ""
         self._announced = False
         self.probes: list[Probe] = []
@@ -91,6 +83,8 @@ class _Collector:
     def take(self, line: str) -> None:
         event = _event(line)
         match event.pop("event"):
+            case "planned":
+                self._task.expect(event["steps"])
             case "begin":
                 self._current = event["name"]
                 self._task.status(self._current)
@@ -110,7 +104,7 @@ class _Collector:
             case "probe":
                 for key in event.keys() & {"detail", "output"}:
                     event[key] = self._neutral(event[key])
-                self.probes.append(probe := Probe(**event))
+                self.probes.append(probe := msgspec.convert(event, Probe))
                 self._log.whole.append(f"[{probe.outcome}] {probe.name}: {probe.detail}\n")
                 self._task.advance()
             case "done":
@@ -123,9 +117,11 @@ class _Collector:
     def _announce(self) -> None:
         if not self._announced:
             self._announced = True
-            self._progress.say(
-                "  The driver is compiling PTX for this GPU. That can take minutes (the limit is "
-                f"{self._jit_timeout:g} s); the result is kept for the next run."
+            self._progress.send(
+                CompilingPtx(
+                    "  The driver is compiling PTX for this GPU. That can take minutes (the "
+                    f"limit is {self._jit_timeout:g} s); the result is kept for the next run."
+                )
             )
 
     def _neutral(self, text: str) -> str:

@@ -1,191 +1,156 @@
-"""The stages that take a cell to its results.
+"""The stages that take a resolved cell to its verdicts. Each is passed once, in this order.
 
-Cell ─resolve→ Lock ─assemble→ Environment ─prepare→ Sandbox ─observe→ Record ─judge→ Result
+Lock ─admit→ Job ─install→ Environment ─prepare→ Sandbox ─probe→ Record ─judge→ CellRun
+              └──────────────── recall, from the result cache ──────┘
 """
 
-import contextlib
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
-from cuda_matrix.analysis.verdict import judge
-from cuda_matrix.install.assembler import Assembler
+from cuda_matrix.analysis.verdict import Judgement, judge
+from cuda_matrix.install import image
+from cuda_matrix.install.layers import Installer
+from cuda_matrix.install.recipe import Recipe
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Config
-from cuda_matrix.model.engine import Engine
-from cuda_matrix.model.environment import Label
+from cuda_matrix.model.engine import Engine, PreparedCell
+from cuda_matrix.model.environment import Environment, Label
 from cuda_matrix.model.errors import CellError, one_cell
 from cuda_matrix.model.host import Placement
-from cuda_matrix.model.lock import Lock
-from cuda_matrix.model.result import Result
-from cuda_matrix.resolve.locking import Resolution
-from cuda_matrix.run.entries import Entries
+from cuda_matrix.model.lock import Lock, Resolution
+from cuda_matrix.resolve.locking import Locker
 from cuda_matrix.run.folder import OutFolder
-from cuda_matrix.run.prober import PreparedCell, Prober
+from cuda_matrix.run.plan import ProbePlan
+from cuda_matrix.run.prober import Prober
 from cuda_matrix.run.record import Record
-from cuda_matrix.run.result_cache import keys
-from cuda_matrix.run.result_cache.keys import Keys
-from cuda_matrix.run.result_cache.store import Store
+from cuda_matrix.run.result_cache.store import ResultCache
 from cuda_matrix.support import workers
-from cuda_matrix.support.cache import Cache
-from cuda_matrix.support.hashing import digest
-from cuda_matrix.support.progress import Progress
 
 
-class _Job(NamedTuple):
-    cell: Cell
-    lock: Lock | None
-    ready: PreparedCell
-    # The key of its files; None if its observations cannot be kept.
+@dataclass(frozen=True)
+class Job:
+    recipe: Recipe
+    # The key of its files; None if its observations are not kept.
     files: str | None
+
+
+@dataclass(frozen=True)
+class CellRun:
+    """A cell on one GPU, judged and not yet worded."""
+
+    cell: Cell
+    placement: Placement
+    judgement: Judgement
+    # None if it stopped before its probes.
+    record: Record | None = None
+    cached: bool = False
+    # Its file, inside the results folder.
+    log: str | None = None
 
 
 @dataclass(frozen=True)
 class Pipeline:
     config: Config
-    cache: Cache
     engine: Engine
-    assembler: Assembler
+    locker: Locker
+    installer: Installer
     prober: Prober
-    progress: Progress
-    # Ignore what earlier runs saw.
-    fresh: bool = False
-    # Cells that resolve alike are probed once.
-    _records: workers.Once[tuple[Record, bool]] = field(default_factory=workers.Once)
+    result_cache: ResultCache | None
+    out: OutFolder | None
 
     @cached_property
-    def targets(self) -> Sequence[Placement]:
-        return [target for host in self.engine.hosts() for target in host.targets()]
+    def placements(self) -> list[Placement]:
+        return [placement for host in self.engine.hosts() for placement in host.placements()]
 
-    def recall(self, cell: Cell, answer: Resolution, out: OutFolder | None) -> list[Result] | None:
-        """The cell's results, if they can be had without building or running anything."""
-        if isinstance(answer, CellError):
-            return self._stopped(cell, answer, answer)
+    def admit(self, cell: Cell, resolution: Resolution) -> Job:
+        """With no download and no container. Raises a CellError, as each stage does."""
+        if isinstance(resolution, CellError):
+            raise resolution
+        with one_cell():
+            self.engine.admit(cell)
+            recipe = Recipe.of(cell, resolution, self.installer.cache)
+            return Job(
+                recipe, self.result_cache.keys.of_files(recipe) if self.result_cache else None
+            )
+
+    def recall(self, job: Job) -> list[CellRun]:
+        """Empty unless every GPU's can be had without building or running anything."""
+        kept, recipe, files = self.result_cache, job.recipe, job.files
         # Only the builder knows whether a template still gives the same image.
-        if self.fresh or cell.checks or self.config.template:
-            return None
-        try:
-            with one_cell():
-                self.engine.admit(cell)
-                files = self._keys.of_files(cell, answer)
-                if files is None:
-                    return None
-                setting = self._keys.of_setting(cell, answer)
-                found = {
-                    target: self._recalled(keys.of_observation(files, setting, target))
-                    for target in self.targets
-                }
-        except CellError:
-            return None
-        if not all(found.values()):
-            return None
-        return [self._judged(cell, answer, t, r, out, cached=True) for t, r in found.items() if r]
+        if not (kept and files) or recipe.cell.checks or self.config.template:
+            return []
+        with one_cell():
+            found = {p: kept.recall(kept.keys.of_record(recipe, files, p)) for p in self.placements}
+            if not all(found.values()):
+                return []
+            return [
+                self._judged(job, p, record, cached=True) for p, record in found.items() if record
+            ]
 
-    def prepare(self, cell: Cell, answer: Resolution) -> PreparedCell | CellError:
-        if isinstance(answer, CellError):
-            return answer
+    def prepare(self, job: Job) -> PreparedCell:
+        cell = job.recipe.cell
+        with one_cell():
+            environment = self._in_image(cell) if cell.image else job.recipe.install(self.installer)
+            return PreparedCell(cell, environment, self.engine.prepare(environment))
+
+    def run(self, job: Job) -> list[CellRun]:
+        """One for each GPU. Whatever goes wrong becomes a verdict too."""
         try:
-            with one_cell():
-                self.engine.admit(cell)
-                environment = self.assembler.assemble(cell, answer)
-                return PreparedCell(environment, self.engine.prepare(environment))
+            prepared = self.prepare(job)
         except CellError as error:
-            return error
+            return self.stopped(job.recipe.cell, job.recipe.lock, error)
+        plans = [ProbePlan(self.config, prepared, placement) for placement in self.placements]
+        return workers.each(lambda plan: self._run(job, plan), plans)
 
-    def measure(self, cell: Cell, answer: Resolution, out: OutFolder | None) -> list[Result]:
-        """One result for each GPU. Whatever goes wrong becomes a result too."""
-        if isinstance(answer, CellError):
-            return self._stopped(cell, answer, answer)
-        files = None
-        # Before they are linked or copied. What fails here fails in `prepare` too.
-        with contextlib.suppress(CellError), one_cell():
-            files = self._keys.of_files(cell, answer)
-        ready = self.prepare(cell, answer)
-        if isinstance(ready, CellError):
-            return self._stopped(cell, answer, ready)
-        job = _Job(cell, answer, ready, files)
-        return workers.each(lambda target: self._measure(job, target, out), self.targets)
+    def stopped(self, cell: Cell, resolution: Resolution, error: CellError) -> list[CellRun]:
+        label = (
+            Label.of(cell.framework, resolution)
+            if isinstance(resolution, Lock)
+            else Label(cell.framework)
+        )
+        return [CellRun(cell, p, Judgement(error.finding, label)) for p in self.placements]
 
-    def _measure(self, job: _Job, target: Placement, out: OutFolder | None) -> Result:
-        cell, record = job.cell, Record.blank(job.ready.environment, job.ready.sandbox)
+    def _in_image(self, cell: Cell) -> Environment:
+        """What an image needs of ours shows only once it has been looked into."""
+        contents = image.ImageContents.read(cell, self.engine.prepare(image.bare(cell)))
+        label, layers = contents.label(), []
+        if not contents.can_run_probes:
+            layers = self.installer.layers(self.locker.bare_python(self.installer.cache), "cublas")
+        return contents.environment(label, layers)
+
+    def _run(self, job: Job, plan: ProbePlan) -> CellRun:
+        cell, placement, record = job.recipe.cell, plan.placement, Record.blank(plan.prepared)
         try:
             with one_cell():
-                record, cached = self._observe(job, target, record)
+                record, cached = self._probe(job, plan, record)
                 if cell.checks:
-                    record = replace(record, log=record.log.copy())
-                    record = self.prober.check(cell, job.ready, target, record)
-                return self._judged(cell, job.lock, target, record, out, cached)
+                    record = replace(record, log=copy.deepcopy(record.log))
+                    record = self.prober.check(replace(plan, checks=cell.checks), record)
+                return self._judged(job, placement, record, cached)
         except BaseException as ending:
             # Also when interrupted: the log shows how far a slow cell had come.
-            log = out.write_log(_log_name(cell, target), record) if out else None
+            log = self.out.write_log(cell, placement, record) if self.out else None
             if not isinstance(ending, CellError):
                 raise
-            return replace(self._entries.broken_off(cell, target, record, ending), log=log).public()
+            return CellRun(
+                cell, placement, Judgement(ending.finding, record.label), record, log=log
+            )
 
-    def _observe(self, job: _Job, target: Placement, blank: Record) -> tuple[Record, bool]:
-        """The record, and whether it is from an earlier run."""
-        cell, lock, ready, files = job
-        if files is None:
-            return self.prober.climb(cell, ready, target, blank, None), False
-        image = ready.sandbox.digest if self.config.template else None
-        key = keys.of_observation(files, self._keys.of_setting(cell, lock), target, image)
+    def _probe(self, job: Job, plan: ProbePlan, blank: Record) -> tuple[Record, bool]:
+        kept = self.result_cache
+        if not (kept and job.files):
+            return self.prober.probe(plan, blank, None), False
+        built = plan.prepared.sandbox.digest if self.config.template else None
+        key = kept.keys.of_record(job.recipe, job.files, plan.placement, built)
+        return kept.obtain(
+            key,
+            lambda: self.prober.probe(plan, blank, None if kept.fresh else key),
+            lambda: kept.keys.of_files(job.recipe, look_again=True) == job.files,
+        )
 
-        def observe() -> tuple[Record, bool]:
-            if not self.fresh and (record := self._recalled(key)):
-                return record, True
-            # Whatever happens now, the older record is no longer the last word.
-            self._store.forget(key)
-            record = self.prober.climb(cell, ready, target, blank, None if self.fresh else key)
-            # Files that changed under the probes are not the ones that the key names.
-            if _is_lasting(record) and self._keys.afresh().of_files(cell, lock) == files:
-                self._store.keep(key, record)
-            return record, False
-
-        return self._records.get(key, observe)
-
-    def _recalled(self, key: str) -> Record | None:
-        record = self._store.recall(key)
-        return record if record and _is_lasting(record) else None
-
-    def _judged(
-        self,
-        cell: Cell,
-        lock: Lock | None,
-        target: Placement,
-        record: Record,
-        out: OutFolder | None,
-        cached: bool,
-    ) -> Result:
-        record = replace(record, notes=(lock.notes if lock else ()) + record.notes)
-        result = self._entries.judged(cell, target, record, judge(record.label, record.seen))
-        log = out.write_log(_log_name(cell, target), record) if out else None
-        return replace(result, cached=cached, log=log).public()
-
-    def _stopped(self, cell: Cell, answer: Resolution, error: CellError) -> list[Result]:
-        label = Label.of(cell.framework, answer) if isinstance(answer, Lock) else None
-        return [self._entries.stopped(cell, t, label, error).public() for t in self.targets]
-
-    @property
-    def _entries(self) -> Entries:
-        return Entries(self.config, self.engine.name)
-
-    @cached_property
-    def _keys(self) -> Keys:
-        return Keys(self.config, self.engine, self.cache)
-
-    @property
-    def _store(self) -> Store:
-        return Store(self.cache)
-
-
-def _log_name(cell: Cell, target: Placement) -> str:
-    if target.host.selector:
-        return f"{cell.id}.{digest(target.host.selector)[:8]}"
-    return f"{cell.id}.gpu{target.gpu.index}" if target.gpu and target.peer else cell.id
-
-
-def _is_lasting(record: Record) -> bool:
-    """An error says nothing of the stack, and a time-out may say only that the machine was busy."""
-    timed_out = any(probe.outcome == "timeout" for probe in record.seen.probes)
-    return not timed_out and judge(record.label, record.seen).finding.verdict != "error"
+    def _judged(self, job: Job, placement: Placement, record: Record, cached: bool) -> CellRun:
+        cell, lock, judgement = job.recipe.cell, job.recipe.lock, judge(record.label, record.seen)
+        notes = (*(lock.notes if lock else ()), *record.notes, *judgement.notes)
+        log = self.out.write_log(cell, placement, record) if self.out else None
+        return CellRun(cell, placement, replace(judgement, notes=notes), record, cached, log)

@@ -3,63 +3,48 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from cuda_matrix.model.cell import Cell
-from cuda_matrix.model.config import Config
-from cuda_matrix.model.engine import Sandbox
-from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.enums import Outcome, Stage
 from cuda_matrix.model.errors import InfrastructureError
-from cuda_matrix.model.host import Placement
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.observations import Observations, Probe
+from cuda_matrix.model.result import now
 from cuda_matrix.run import collector
 from cuda_matrix.run.plan import ProbePlan
-from cuda_matrix.run.record import Record, now
+from cuda_matrix.run.record import Record
 from cuda_matrix.run.slots import GpuSlots
 from cuda_matrix.support.progress import Progress
 
 
 @dataclass(frozen=True)
-class PreparedCell:
-    environment: Environment
-    sandbox: Sandbox
-
-
-@dataclass(frozen=True)
 class Prober:
-    config: Config
-    seats: GpuSlots
+    slots: GpuSlots
     progress: Progress
 
-    def climb(
-        self, cell: Cell, ready: PreparedCell, target: Placement, record: Record, key: str | None
-    ) -> Record:
-        """`record` with the ladder's observations. Its log grows even if this raises."""
-        ladder = ProbePlan(self.config, ready.environment, (), ready.sandbox.site, target)
+    def probe(self, plan: ProbePlan, record: Record, key: str | None) -> Record:
+        """`record` with the plan's observations. Its log grows even if this raises."""
         seen = None
-        with self.seats.take(target) as seat:
+        with self.slots.take(plan.placement) as slot:
             try:
-                seen = collector.observe(
-                    cell.id, ladder, ready.sandbox, record.log, self.progress, key
-                )
+                seen = collector.observe(plan, record.log, self.progress, key)
             except InfrastructureError:
-                if not seat.shared:
+                if not slot.shared:
                     raise
-        if seen is None or (seat.shared and _suspects(seen)):
-            self.progress.say(f"  {cell.id} failed beside another cell; trying it alone")
+        if seen is None or (slot.shared and _suspects(seen)):
+            name = plan.prepared.cell.id
+            self.progress.say(f"  {name} failed beside another cell; trying it alone")
             record.log.whole.append("--- That was beside another cell. Again, alone:\n")
             record.log.by_probe.clear()
             before = _suspects(seen) if seen else []
-            with self.seats.take(target, alone=True):
-                seen = collector.observe(cell.id, ladder, ready.sandbox, record.log, self.progress)
+            with self.slots.take(plan.placement, alone=True):
+                seen = collector.observe(plan, record.log, self.progress)
             record = replace(record, notes=record.notes + _only_when_shared(before, seen))
         return replace(record, seen=seen, measured_at=now())
 
-    def check(self, cell: Cell, ready: PreparedCell, target: Placement, record: Record) -> Record:
+    def check(self, plan: ProbePlan, record: Record) -> Record:
         """`record` with the user's checks too. Nothing says how much of the GPU they need."""
-        ladder = ProbePlan(self.config, ready.environment, cell.checks, ready.sandbox.site, target)
-        with self.seats.take(target, alone=True):
-            more = collector.observe(cell.id, ladder, ready.sandbox, record.log, self.progress)
-        probes = tuple(probe for probe in more.probes if probe.rung == "check" or probe.is_bad)
+        with self.slots.take(plan.placement, alone=True):
+            more = collector.observe(plan, record.log, self.progress)
+        probes = tuple(probe for probe in more.probes if probe.stage == Stage.CHECK or probe.is_bad)
         loaded = tuple(dict.fromkeys(record.seen.loaded + more.loaded))
         seen = replace(record.seen, probes=record.seen.probes + probes, loaded=loaded)
         return replace(record, seen=seen, measured_at=now())
@@ -68,7 +53,8 @@ class Prober:
 def _suspects(seen: Observations) -> list[Probe]:
     """The failures that a neighbour could have caused. With no GPU, it takes only time and RAM."""
     bad = [probe for probe in seen.probes if probe.is_bad]
-    return [probe for probe in bad if seen.machine.gpu or probe.outcome in ("timeout", "crashed")]
+    endings = (Outcome.TIMEOUT, Outcome.CRASHED)
+    return [probe for probe in bad if seen.machine.gpu or probe.outcome in endings]
 
 
 def _only_when_shared(before: Sequence[Probe], alone: Observations) -> tuple[Note, ...]:

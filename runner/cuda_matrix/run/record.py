@@ -1,21 +1,15 @@
 """One probing of one stack, with all that judging and reporting it need."""
 
-import copy
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timezone
-from typing import Any
+from dataclasses import dataclass, field
 
-from cuda_matrix.model.engine import Sandbox
-from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, Label
+from cuda_matrix.model.engine import PreparedCell
+from cuda_matrix.model.environment import LOADER_VARIABLES, Label
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.observations import Machine, Observations
+from cuda_matrix.model.result import now
 from cuda_matrix.support.hashing import digest
 
 ENDING_SIZE = 16_000
-
-
-def now() -> str:
-    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 @dataclass
@@ -32,9 +26,6 @@ class ProbeLog:
         text = "".join(f"--- {name}\n{''.join(parts)}" for name, parts in self.by_probe.items())
         return text if len(text) <= ENDING_SIZE else text[-ENDING_SIZE:].partition("\n")[2]
 
-    def copy(self) -> "ProbeLog":
-        return copy.deepcopy(self)
-
 
 @dataclass(frozen=True)
 class Record:
@@ -50,7 +41,8 @@ class Record:
     measured_at: str = field(default_factory=now)
 
     @classmethod
-    def blank(cls, environment: Environment, sandbox: Sandbox) -> "Record":
+    def blank(cls, prepared: PreparedCell) -> "Record":
+        environment, sandbox = prepared.environment, prepared.sandbox
         # A base that the user named is part of the stack. Ours is not, and differs between hosts.
         base = sandbox.base if environment.bases else None
         fingerprint = environment.fingerprint
@@ -62,14 +54,3 @@ class Record:
             variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES},
             notes=environment.notes + sandbox.notes,
         )
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Record":
-        label = Label(**fields["label"])
-        typed: dict[str, Any] = {
-            "label": replace(label, owned=tuple(label.owned)),
-            "notes": tuple(Note(**note) for note in fields["notes"]),
-            "seen": Observations.from_json(fields["seen"]),
-            "log": ProbeLog(**fields["log"]),
-        }
-        return cls(**fields | typed)

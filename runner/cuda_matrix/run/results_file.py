@@ -1,47 +1,52 @@
-"""Reads a `results.json`, and refuses clearly what is not one."""
+"""`results.json`: writing it, reading it, and its JSON Schema."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from cuda_matrix.model.result import AXES, PREDICTIONS, VERDICTS, Result
+import msgspec
+
+from cuda_matrix.model.cell import AXES
+from cuda_matrix.model.enums import Cause
+from cuda_matrix.model.result import Result
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.versions import AUTO
 
-MAYBE_TEXT = (str, type(None))
-NUMBER = (int, float, type(None))
-# A dict is an object whose keys have these shapes where present, and a list is an array of one
-# shape. Looser than the JSON Schema: it asks only for what the reports rely on.
-SHAPE: dict[str, Any] = {
-    **dict.fromkeys(["id", "measured_at", "verdict", "cause", "source", "output", "config"], str),
-    **dict.fromkeys(["reason", "advice", "tool_version", "engine"], MAYBE_TEXT),
-    **dict.fromkeys(["fingerprint", "image", "expected", "log"], MAYBE_TEXT),
-    "requested": {
-        **dict.fromkeys(["framework", "version", "python", "env", "image"], MAYBE_TEXT),
-        **dict.fromkeys(["cuda", "cudnn"], (*MAYBE_TEXT, dict)),
-    },
-    "resolved": dict.fromkeys(AXES, MAYBE_TEXT),
-    "host": {**dict.fromkeys(["gpu", "capability", "driver"], MAYBE_TEXT), "index": NUMBER},
-    "variables": {},
-    "notes": [{"kind": str, "text": str}],
-    "loaded": [{"library": str, **dict.fromkeys(["version", "path", "origin"], MAYBE_TEXT)}],
-    "probes": [{"name": str, "outcome": str, "detail": MAYBE_TEXT, "seconds": NUMBER}],
-    "evidence": [dict.fromkeys(["part", "prediction", "detail", "path"], MAYBE_TEXT)],
-}
 SCHEMA = 1
-REQUIRED = ("id", "requested", "measured_at")
-KNOWN = {known.name for known in fields(Result)} - {"unknown"}
+KNOWN = [known.name for known in fields(Result) if known.name != "extra"]
+# They are checked against their types, and then kept as they came, with any key of a later release.
+NESTED = ("requested", "resolved", "host", "notes", "loaded", "probes", "evidence")
+# The reader does without most of these. The schema says what is always written.
+WRITTEN = {
+    "Result": [
+        *("id", "requested", "resolved", "fingerprint", "measured_at", "tool_version", "source"),
+        *("host", "engine", "image", "cached", "cause", "reason", "advice", "notes", "loaded"),
+        "probes",
+    ],
+    "Resolved": list(AXES),
+    "HostEntry": ["gpu", "capability", "driver"],
+    "LibraryEntry": ["library", "version", "path", "origin"],
+    "ProbeEntry": ["name", "outcome", "detail"],
+    "EvidenceEntry": ["part", "prediction", "detail"],
+}
 
 
 @dataclass(frozen=True)
-class Run:
+class ResultsFile:
     results: list[Result]
     complete: bool
 
 
-def read(path: Path) -> Run:
+def dumps(results: Sequence[Result], complete: bool = True) -> str:
+    """`complete` is false while a run is under way, and stays so if it is interrupted."""
+    cells = [result.to_json() for result in results]
+    document = {"schema": SCHEMA, "complete": complete, "cells": cells}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def read(path: Path) -> ResultsFile:
     """`path` is the file, or the folder that a run left."""
     path = path / "results.json" if path.is_dir() else path
     try:
@@ -61,44 +66,33 @@ def read(path: Path) -> Run:
     results = []
     for index, entry in enumerate(document["cells"]):
         try:
-            results.append(_result(entry))
-        except (ValueError, OverflowError) as error:
+            results.append(_result(msgspec.convert(entry, dict[str, Any])))
+        except (msgspec.ValidationError, ValueError, OverflowError) as error:
             raise UsageError(f"{path}: cells[{index}] is damaged: {error}.") from error
-    return Run(results, complete=document.get("complete") is not False)
+    return ResultsFile(results, complete=document.get("complete") is not False)
 
 
-def _result(entry: Any) -> Result:
-    if isinstance(entry, dict) and isinstance(entry.get("notes"), list):
-        entry["notes"] = [_note(note) for note in entry["notes"]]
-    _check(entry, SHAPE, "it")
-    _take_outcome(entry)
-    for name in REQUIRED:
-        if name not in entry:
-            raise ValueError(f"it has no {name}")
-    if not entry["requested"].get("framework"):
-        raise ValueError("its request names no framework")
-    for name, key in (("loaded", "library"), ("probes", "name"), ("probes", "outcome")):
-        if not all(key in item for item in entry.get(name, ())):
-            raise ValueError(f"an entry of its {name} has no {key}")
-    entry["requested"] |= {axis: entry["requested"].get(axis) or AUTO for axis in AXES}
-    entry["resolved"] = dict.fromkeys(AXES) | entry.get("resolved", {})
-    entry.setdefault("host", {})
-    result = Result(
-        **{name: value for name, value in entry.items() if name in KNOWN and value is not None},
-        unknown={name: value for name, value in entry.items() if name not in KNOWN},
+def _result(entry: dict[str, Any]) -> Result:
+    known: dict[str, Any] = {"resolved": {}, "host": {}} | {
+        k: entry[k] for k in KNOWN if entry.get(k) is not None
+    }
+    is_prediction = entry.get("source") == "predicted"
+    has, lacks = ("prediction", "verdict") if is_prediction else ("verdict", "prediction")
+    known.pop(lacks, None)
+    if has not in known:
+        raise ValueError(f"it has no {has}")
+    for name, default in (("requested", AUTO), ("resolved", None)):
+        if isinstance(stack := known.get(name), dict):
+            known[name] = stack | {axis: stack.get(axis) or default for axis in AXES}
+    if isinstance(notes := known.get("notes"), list):
+        known["notes"] = list(map(_note, notes))
+    result = replace(
+        msgspec.convert(known, Result),
+        **{name: known[name] for name in NESTED if name in known},
+        extra={name: value for name, value in entry.items() if name not in KNOWN},
     )
     result.time  # noqa: B018 - raises if it is no time
     return result
-
-
-def _take_outcome(entry: dict[str, Any]) -> None:
-    predicted = entry.get("source") == "predicted"
-    name, words = ("prediction", PREDICTIONS) if predicted else ("verdict", VERDICTS)
-    if name not in entry:
-        raise ValueError(f"it has no {name}")
-    if entry[name] not in words:
-        raise ValueError(f"there is no {name} {entry[name]!r}")
-    entry["verdict"] = entry.pop(name)
 
 
 def _note(note: Any) -> Any:
@@ -108,19 +102,28 @@ def _note(note: Any) -> Any:
     return {"kind": "note", "text": ""} | note if isinstance(note, dict) else note
 
 
-def _check(value: Any, shape: Any, name: str) -> None:
-    if not isinstance(value, type(shape) if isinstance(shape, dict | list) else shape):
-        raise ValueError(f"{name} has the wrong type")
-    if isinstance(shape, dict):
-        for key in shape.keys() & set(value):
-            _check(value[key], shape[key], key)
-    elif isinstance(shape, list):
-        for item in value:
-            _check(item, shape[0], f"an entry of {name}")
-
-
-def dumps(results: Sequence[Result], complete: bool = True) -> str:
-    """`complete` is false while a run is under way, and stays so if it is interrupted."""
-    cells = [result.to_json() for result in results]
-    document = {"schema": SCHEMA, "complete": complete, "cells": cells}
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+def schema() -> dict[str, Any]:
+    (cell,), parts = msgspec.json.schema_components([Result])
+    for name, keys in WRITTEN.items():
+        parts[name]["required"] = keys
+    parts["Cause"] = {"type": "string", "description": "An open list", "examples": list(Cause)}
+    properties = parts["Result"]["properties"]
+    del properties["extra"]
+    properties |= {name: {"$ref": f"#/$defs/{name.title()}"} for name in ("verdict", "prediction")}
+    parts["Result"] |= {
+        "if": {"properties": {"source": {"const": "predicted"}}},
+        "then": {"required": ["prediction"], "not": {"required": ["verdict"]}},
+        "else": {"required": ["verdict"]},
+    }
+    return {
+        "title": "results.json",
+        "description": "A later release may add fields",
+        "type": "object",
+        "properties": {
+            "schema": {"const": SCHEMA},
+            "complete": {"description": "False if the run did not finish", "type": "boolean"},
+            "cells": {"type": "array", "items": cell},
+        },
+        "required": ["schema", "cells"],
+        "$defs": parts,
+    }

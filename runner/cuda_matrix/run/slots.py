@@ -12,7 +12,7 @@ from cuda_matrix.support import cancellation
 from cuda_matrix.support.workers import Once
 from cuda_matrix.system import nvml
 
-# A context, a framework's workspaces and the largest of our own products.
+# A context, a framework's workspaces and the largest of our own matmuls.
 BYTES_A_CELL = 4 << 30
 # Most of a probe's time goes into checking its output, on the CPU.
 CORES_A_CELL = 4
@@ -45,41 +45,41 @@ class GpuSlots:
         self._room: Once[int] = Once()
         self._changed = threading.Condition()
         self._waiting: list[GpuSlot] = []
-        self._seated: list[GpuSlot] = []
+        self._running: list[GpuSlot] = []
 
     @contextlib.contextmanager
-    def take(self, target: Placement, alone: bool = False) -> Iterator[GpuSlot]:
-        gpus: Sequence[Gpu | None] = target.gpus or [None]
-        seat = GpuSlot(frozenset(() if self._at_once else gpus), alone)
+    def take(self, placement: Placement, alone: bool = False) -> Iterator[GpuSlot]:
+        gpus: Sequence[Gpu | None] = placement.gpus or [None]
+        slot = GpuSlot(frozenset(() if self._at_once else gpus), alone)
         # Asked once, before any cell of ours has taken memory.
-        room = {gpu: self._room_on(gpu) for gpu in seat.gpus}
-        most = self._at_once or most_at_once(bool(target.gpu))
+        room = {gpu: self._room_on(gpu) for gpu in slot.gpus}
+        most = self._at_once or most_at_once(bool(placement.gpu))
         with self._changed:
-            self._waiting.append(seat)
+            self._waiting.append(slot)
             try:
-                while len(self._seated) >= most or not self._is_free(seat, room):
+                while len(self._running) >= most or not self._is_free(slot, room):
                     self._changed.wait(cancellation.POLL_SECONDS)
                     cancellation.check()
             finally:
-                self._waiting.remove(seat)
-            for other in self._seated:
-                if other.gpus & seat.gpus:
-                    other.shared = seat.shared = True
-            self._seated.append(seat)
+                self._waiting.remove(slot)
+            for other in self._running:
+                if other.gpus & slot.gpus:
+                    other.shared = slot.shared = True
+            self._running.append(slot)
         try:
-            yield seat
+            yield slot
         finally:
             with self._changed:
-                self._seated.remove(seat)
+                self._running.remove(slot)
                 self._changed.notify_all()
 
-    def _is_free(self, seat: GpuSlot, room: dict[Gpu | None, int]) -> bool:
+    def _is_free(self, slot: GpuSlot, room: dict[Gpu | None, int]) -> bool:
         # First come, first served, or a cell that must be alone could wait for ever.
-        if any(other.gpus & seat.gpus for other in self._waiting[: self._waiting.index(seat)]):
+        if any(other.gpus & slot.gpus for other in self._waiting[: self._waiting.index(slot)]):
             return False
-        for gpu in seat.gpus:
-            there = [other for other in self._seated if gpu in other.gpus]
-            if there and (seat.alone or there[0].alone or len(there) >= room[gpu]):
+        for gpu in slot.gpus:
+            there = [other for other in self._running if gpu in other.gpus]
+            if there and (slot.alone or there[0].alone or len(there) >= room[gpu]):
                 return False
         return True
 

@@ -1,11 +1,16 @@
 """Writing the files that users keep."""
 
+import contextlib
 import errno
+import fcntl
 import os
 import threading
+from collections.abc import Iterator
 from pathlib import Path
 
 from cuda_matrix.support.errors import DiskFullError, UsageError
+
+StrPath = str | os.PathLike[str]
 
 
 def write_whole(path: Path, text: str) -> None:
@@ -21,3 +26,13 @@ def write_whole(path: Path, text: str) -> None:
     except OSError as error:
         kind = DiskFullError if error.errno in (errno.ENOSPC, errno.EDQUOT) else UsageError
         raise kind(f"cannot write {path}: {error.strerror}.") from error
+
+
+@contextlib.contextmanager
+def taking_turns(folder: Path) -> Iterator[None]:
+    """With other threads and processes, on a file system that can lock a folder."""
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(OSError):
+            stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield

@@ -33,7 +33,7 @@ def started(
             errors="replace",
             start_new_session=True,
         ) as process,
-        cancellation.by(kill),
+        cancellation.on_cancel(kill),
     ):
         yield process
 

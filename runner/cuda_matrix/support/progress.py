@@ -1,88 +1,105 @@
-"""Progress on standard error: bars on a terminal, plain lines in a log."""
+"""Progress events. Whoever makes the call decides whether and how they are shown."""
 
 import contextlib
-import sys
+import itertools
+import logging
 import threading
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from typing import Literal
 
 from cuda_matrix.support import cancellation
-from cuda_matrix.support.text import size
 
-if TYPE_CHECKING:
-    from rich import progress as bars
-    from rich.console import Console
+Activity = Literal["resolve", "fetch", "build", "push", "probe", "check"]
+
+LOG = logging.getLogger("cuda_matrix")
+LOG.addHandler(logging.NullHandler())
+
+
+@dataclass(frozen=True)
+class Event:
+    pass
+
+
+@dataclass(frozen=True)
+class Notice(Event):
+    """A line for the user. `level` is one of `logging`'s."""
+
+    text: str
+    level: int = logging.INFO
+
+
+@dataclass(frozen=True)
+class TaskStarted(Event):
+    task: int
+    activity: Activity
+    title: str
+    total: int | None
+    unit: str
+
+
+@dataclass(frozen=True)
+class TaskAdvanced(Event):
+    task: int
+    done: int
+    total: int | None
+    status: str
+
+
+@dataclass(frozen=True)
+class TaskEnded(Event):
+    task: int
+
+
+Listener = Callable[[Event], object]
 
 
 class Task:
-    def __init__(self, show: Callable[..., None], total: int | None, unit: str) -> None:
-        self._show, self._total, self._unit, self._done = show, total, unit, 0
+    def __init__(self, number: int, total: int | None, send: Listener) -> None:
+        self._number, self._total, self._send = number, total, send
+        self._done, self._status = 0, ""
+
+    def expect(self, total: int) -> None:
+        self._total = total
 
     def advance(self, amount: int = 1) -> None:
         cancellation.check()
         self._done += amount
-        scale = 1_000_000 if self._unit == "MB" else 1
-        text = f"{self._done // scale}/{(self._total or 0) // scale} {self._unit}"
-        self._show(completed=self._done, amount=text)
+        self.status(self._status)
 
     def status(self, text: str) -> None:
-        self._show(status=text)
+        self._status = text
+        self._send(TaskAdvanced(self._number, self._done, self._total, text))
 
 
 class Progress:
-    """For any number of threads. Only a terminal costs the import of rich."""
+    """For any number of threads. The listener is called by one at a time."""
 
-    def __init__(self, console: "Console | None" = None) -> None:
-        self._lock, self._given = threading.RLock(), console
-        self._is_terminal = console is not None or sys.stderr.isatty()
+    def __init__(self, listener: Listener | None = None) -> None:
+        self._listener, self._lock, self._numbers = listener, threading.RLock(), itertools.count()
 
-    def say(self, text: str, style: str | None = None) -> None:
-        with self._lock:
-            if self._is_terminal:
-                self._console.print(text, style=style, markup=False, emoji=False, soft_wrap=True)
-            else:
-                # A log that cannot be written, on a full disk for one, is no reason to stop.
-                with contextlib.suppress(OSError):
-                    print(text, file=sys.stderr, flush=True)
+    def send(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            LOG.log(event.level, "%s", event.text.strip())
+        elif isinstance(event, TaskStarted):
+            LOG.info("%s", event.title)
+        if self._listener:
+            with self._lock:
+                self._listener(event)
+
+    def say(self, text: str) -> None:
+        self.send(Notice(text))
+
+    def warn(self, text: str) -> None:
+        self.send(Notice(text, logging.WARNING))
 
     @contextlib.contextmanager
-    def task(self, title: str, total: int | None = None, unit: str = "") -> Iterator[Task]:
-        with self._lock:
-            display = self._bars if self._is_terminal and self._console.is_interactive else None
-            if display is not None:
-                display.start()
-                bar = display.add_task(title, total=total, amount="", status="")
-        if display is None:
-            self.say(f"  {title}" + (f" ({size(total)})" if total and unit == "MB" else ""))
-            yield Task(lambda **_: None, total, unit)
-            return
+    def task(
+        self, activity: Activity, title: str, total: int | None = None, unit: str = ""
+    ) -> Iterator[Task]:
+        number = next(self._numbers)
+        self.send(TaskStarted(number, activity, title, total, unit))
         try:
-            yield Task(lambda **fields: display.update(bar, **fields), total, unit)
+            yield Task(number, total, self.send)
         finally:
-            with self._lock:
-                display.remove_task(bar)
-                if not display.tasks:
-                    display.stop()
-
-    @cached_property
-    def _console(self) -> "Console":
-        from rich.console import Console
-
-        return self._given or Console(stderr=True, highlight=False)
-
-    @cached_property
-    def _bars(self) -> "bars.Progress":
-        from rich import progress as bars
-
-        return bars.Progress(
-            bars.SpinnerColumn(),
-            bars.TextColumn("{task.description}", markup=False),
-            bars.BarColumn(bar_width=24),
-            bars.TextColumn("{task.fields[amount]}"),
-            bars.TimeElapsedColumn(),
-            bars.TextColumn("{task.fields[status]}", style="dim", markup=False),
-            console=self._console,
-            transient=True,
-            redirect_stdout=False,
-        )
+            self.send(TaskEnded(number))

@@ -5,7 +5,8 @@ import getpass
 import os
 import re
 import socket
-from functools import cache
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,42 +30,55 @@ ANY_MACHINE = [
 
 
 def scrub(text: str) -> str:
-    if "://" in text:
-        text = hide_credentials(text)
-    for pattern, replacement in _rules():
-        text = pattern.sub(replacement, text)
-    return text
+    return _scrubber()(text)
 
 
 def scrub_all(value: Any) -> Any:
     """Every text in a JSON value."""
-    if isinstance(value, dict):
-        return {key: scrub_all(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(scrub_all, value))
-    return _scrub_once(value) if isinstance(value, str) else value
+    clean = _scrubber()
+
+    def walk(item: Any) -> Any:
+        if isinstance(item, dict):
+            return {key: walk(inner) for key, inner in item.items()}
+        if isinstance(item, list | tuple):
+            return list(map(walk, item))
+        return clean(item) if type(item) is str else item
+
+    return walk(value)
 
 
-# Thousands of results repeat the same few probe names and paths.
-_scrub_once = cache(scrub)
+def _scrubber() -> Callable[[str], str]:
+    """For the variables as they are now: a notebook may set a token between two calls."""
+    secrets = tuple(v for name, v in os.environ.items() if SECRET_NAME.search(name))
+    user = ""
+    with contextlib.suppress(KeyError, OSError):
+        user = getpass.getuser()
+    return _compiled(secrets, str(Path.home()), socket.gethostname(), user)
 
 
-@cache
-def _rules() -> list[tuple[re.Pattern[str], str]]:
-    secrets = [v for name, v in os.environ.items() if SECRET_NAME.search(name)]
+@lru_cache(maxsize=1)
+def _compiled(secrets: tuple[str, ...], home: str, host: str, user: str) -> Callable[[str], str]:
     rules = [
         (re.escape(secret), "<secret>") for secret in secrets if len(secret) >= SHORTEST_SECRET
     ]
-    if len(home := str(Path.home())) > 1:
+    if len(home) > 1:
         rules.append((rf"(?<![\w.>~-]){re.escape(home)}(?![\w.-])", "~"))
     rules += ANY_MACHINE
-    names = {socket.gethostname(): "<host>", socket.gethostname().partition(".")[0]: "<host>"}
-    with contextlib.suppress(KeyError, OSError):
-        names[getpass.getuser()] = "<user>"
-    for name, replacement in names.items():
+    for name, mark in {host: "<host>", host.partition(".")[0]: "<host>", user: "<user>"}.items():
         if len(name) > 2 and name.lower() not in ORDINARY:
-            rules.append((rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])", replacement))
-    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+            rules.append((rf"(?<![A-Za-z0-9]){re.escape(name)}(?![A-Za-z0-9])", mark))
+    patterns = [(re.compile(pattern), mark) for pattern, mark in rules]
+
+    def clean(text: str) -> str:
+        if "://" in text:
+            text = hide_credentials(text)
+        for pattern, mark in patterns:
+            text = pattern.sub(mark, text)
+        return text
+
+    # Thousands of results repeat the same few probe names and paths.
+    remembered = lru_cache(maxsize=4096)(clean)
+    return lambda text: remembered(text) if len(text) < 1000 else clean(text)
 
 
 def hide_credentials(text: str) -> str:

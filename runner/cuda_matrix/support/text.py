@@ -17,10 +17,12 @@ def printable(text: str) -> str:
     return CONTROL.sub(" ", ESCAPE.sub("", text))
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """The closest choice. If none is close, `otherwise`, or else all of them."""
     known = sorted(choices)
-    close = get_close_matches(word.lower(), known, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(known)}."
+    if close := get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return otherwise or f"Choose from: {', '.join(known)}."
 
 
 def sentence(text: str) -> str:
@@ -38,3 +40,7 @@ def shorten(text: str, limit: int) -> str:
 
 def size(count: int) -> str:
     return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

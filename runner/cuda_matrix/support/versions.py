@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from packaging.specifiers import SpecifierSet
 
 AUTO = "auto"
 
@@ -40,6 +41,12 @@ def specifier(version: str) -> str:
     return f"=={version}.*" if re.fullmatch(r"[\d.]+", version) else f"=={version}"
 
 
+def following(version: str) -> str:
+    """The first that `version` does not stand for: 2.11 for 2.10."""
+    *head, tail = parts(version)
+    return ".".join(map(str, [*head, tail + 1]))
+
+
 def neighbours(version: str, others: Iterable[str]) -> list[str]:
     """The nearest of `others` below `version` and the nearest above, where there are such."""
     ordered = sorted({other for other in others if not agree(other, version)}, key=parts)
@@ -47,12 +54,13 @@ def neighbours(version: str, others: Iterable[str]) -> list[str]:
     return below[-1:] + ordered[len(below) :][:1]
 
 
-@dataclass(frozen=True)
 class Span:
     """An inclusive range, written `12`, `2.1..2.10`, `2.11..` or `..9.1`."""
 
-    first: str = ""
-    last: str = ""
+    def __init__(self, first: str = "", last: str = "") -> None:
+        self.first, self.last = first, last
+        bounds = [f">={first}" if first else "", f"<{following(last)}" if last else ""]
+        self.specifiers = SpecifierSet(",".join(bounds))
 
     @classmethod
     def parse(cls, text: str) -> "Span":
@@ -61,18 +69,15 @@ class Span:
 
     def __contains__(self, version: str) -> bool:
         """Whether any version that `version` stands for lies in the span."""
-        return (agree(version, self.first) or parts(version) > parts(self.first)) and (
-            agree(version, self.last) or parts(version) < parts(self.last)
-        )
+        return begins(self.first, version) or cut(version, 4) in self.specifiers
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Span) and self.specifiers == other.specifiers
+
+    def __hash__(self) -> int:
+        return hash(self.specifiers)
 
     def __str__(self) -> str:
         if self.first == self.last:
             return self.first
         return f"{self.first} to {self.last}" if self.last else f"{self.first} and later"
-
-    def specifiers(self) -> list[str]:
-        bounds = [f">={self.first}"] if self.first else []
-        if self.last:
-            *head, tail = parts(self.last)
-            bounds.append("<" + ".".join(map(str, [*head, tail + 1])))
-        return bounds

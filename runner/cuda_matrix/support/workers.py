@@ -5,10 +5,12 @@ import queue
 import sysconfig
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Hashable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from cuda_matrix.support import cancellation
+from cuda_matrix.support.cancellation import Cancelled, CancelToken
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -23,58 +25,59 @@ MANY_FILES = threading.Lock()
 def as_done(
     work: Callable[[Item], Value], items: Sequence[Item], width: int
 ) -> Generator[tuple[Item, Value], None, None]:
-    """Begins the items in order. When the main thread leaves early, all threads are stopped."""
-    waiting, done = iter(items), queue.Queue[tuple[Item, Any, BaseException | None]]()
-    lock, abandoned = threading.Lock(), threading.Event()
+    """Begins the items in order. If the caller leaves early, what has begun is cancelled."""
+    waiting, done = deque(items), queue.Queue[tuple[Item, Any, BaseException | None]]()
+    token = CancelToken()
 
     def serve() -> None:
-        while not abandoned.is_set():
-            with lock:
-                taken = next(((item,) for item in waiting), None)
-            if taken is None:
-                return
-            try:
+        with cancellation.scope(token), contextlib.suppress(IndexError, Cancelled):
+            while True:
                 cancellation.check()
-                done.put((taken[0], work(taken[0]), None))
-            except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
-                done.put((taken[0], None, error))
+                item = waiting.popleft()
+                try:
+                    done.put((item, work(item), None))
+                except BaseException as error:  # noqa: BLE001 - raised again in the caller's thread
+                    done.put((item, None, error))
 
     # Before Python 3.12 its first call is not safe beside another, and uv's package makes one.
     sysconfig.get_config_vars()
     threads = [threading.Thread(target=serve, daemon=True) for _ in items[:width]]
     try:
-        for thread in threads:
-            thread.start()
-        for _ in items:
-            item, value, error = done.get()
-            if error:
-                raise error
-            yield item, value
-    except BaseException:
-        abandoned.set()
-        _wind_up([thread for thread in threads if thread.ident])
-        raise
+        with cancellation.on_cancel(token.cancel):
+            for thread in threads:
+                thread.start()
+            for _ in items:
+                item, value, error = _next(done)
+                if error:
+                    raise error
+                yield item, value
+    finally:
+        deadline = time.monotonic() + GRACE_SECONDS
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(max(0, deadline - time.monotonic()))
+
+
+def _next(done: queue.Queue[Item]) -> Item:
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return done.get(timeout=cancellation.POLL_SECONDS)
+        cancellation.check()
 
 
 def each(work: Callable[[Item], Value], items: Sequence[Item]) -> list[Value]:
-    """All at once, with the answers in order."""
-    if len(items) < 2:
-        return list(map(work, items))
-    found = dict(as_done(lambda index: work(items[index]), range(len(items)), len(items)))
+    """All at once, with the answers in order. One that fails lets the others finish."""
+    errors: dict[int, Exception] = {}
+
+    def attempt(index: int) -> Any:
+        try:
+            return work(items[index])
+        except Exception as error:  # noqa: BLE001 - raised again below
+            errors[index] = error
+
+    found = dict(as_done(attempt, range(len(items)), len(items)))
+    if errors:
+        raise errors[min(errors)]
     return [found[index] for index in range(len(items))]
-
-
-def _wind_up(threads: list[threading.Thread]) -> None:
-    if threading.current_thread() is not threading.main_thread():
-        for thread in threads:
-            thread.join()
-        return
-    cancellation.request()
-    deadline = time.monotonic() + GRACE_SECONDS
-    for thread in threads:
-        thread.join(max(0, deadline - time.monotonic()))
-    if not any(thread.is_alive() for thread in threads):
-        cancellation.withdraw()
 
 
 class Turns:

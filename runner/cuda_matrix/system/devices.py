@@ -1,30 +1,33 @@
 """This machine's driver and GPUs."""
 
+import contextlib
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cuda_matrix.model.host import Gpu, Host
-from cuda_matrix.support import assets
+from cuda_matrix.support import assets, cancellation
 from cuda_matrix.support.errors import UsageError
 
 SURVEY_SECONDS = 120
 WSL_DEVICE = Path("/dev/dxg")
 
 
-def survey() -> Host:
-    return begin_survey()()
+def survey(all_gpus: bool = False) -> Host:
+    with begin_survey(all_gpus) as wait:
+        return wait()
 
 
-def begin_survey(all_gpus: bool = False) -> Callable[[], Host]:
+@contextlib.contextmanager
+def begin_survey(all_gpus: bool = False) -> Iterator[Callable[[], Host]]:
     """Asks the driver from another process, since a broken one can crash or hang its caller.
 
-    Returns the wait for the answer, which takes a driver up to seconds.
+    Gives the wait for the answer, which takes a driver up to seconds.
     """
     variables = dict(os.environ)
     if all_gpus:
@@ -41,16 +44,21 @@ def begin_survey(all_gpus: bool = False) -> Callable[[], Host]:
 
     def wait() -> Host:
         try:
-            output, _ = process.communicate(timeout=SURVEY_SECONDS)
+            with cancellation.on_cancel(process.kill):
+                output, _ = process.communicate(timeout=SURVEY_SECONDS)
         except subprocess.TimeoutExpired:
             return Host(fault=f"the driver did not answer within {SURVEY_SECONDS} s")
-        finally:
-            process.kill()
         if status := process.returncode:
             return Host(fault=f"the process that asked the driver ended with status {status}")
         return from_survey(json.loads(output.splitlines()[-1]))
 
-    return wait
+    try:
+        yield wait
+    finally:
+        process.kill()
+        # One that is stuck inside the driver cannot be killed.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.communicate(timeout=1)
 
 
 def from_survey(found: dict[str, Any]) -> Host:
@@ -63,8 +71,9 @@ def from_survey(found: dict[str, Any]) -> Host:
     )
 
 
-def select(host: Host, choices: Sequence[str]) -> Host:
-    """The host with only the GPUs that `choices` name."""
+def select(host: Host, wanted: Sequence[str | int]) -> Host:
+    """The host with only the GPUs that are named, as a list or with commas between."""
+    choices = [str(x).strip() for x in (wanted.split(",") if isinstance(wanted, str) else wanted)]
     if "all" in choices:
         return host
     chosen: dict[Gpu, None] = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cuda_matrix.catalog import libraries
-from cuda_matrix.model.cell import LocalPath
+from cuda_matrix.model.cell import Cell, LocalPath
 from cuda_matrix.model.errors import UnavailableError
 from cuda_matrix.support import versions
 
@@ -82,3 +82,13 @@ def _version(place: LocalPath, files: list[Path], library: str) -> str:
             "Name a folder that holds one.",
         )
     return longest
+
+
+# The axes that may name a folder.
+FINDERS = {"cuda": cuda_in, "cudnn": cudnn_in}
+
+
+def of(cell: Cell) -> dict[str, LibraryFolder]:
+    return {
+        axis: find(cell.folders[axis]) for axis, find in FINDERS.items() if axis in cell.folders
+    }

@@ -28,12 +28,11 @@ class Memory:
 
 def memory(gpu: Gpu) -> Memory | None:
     """None if NVML is not there, or does not know this GPU."""
-    try:
-        import pynvml
-    except ImportError:
-        return None
-    with contextlib.suppress(pynvml.NVMLError):
+    import pynvml
+
+    with contextlib.suppress(pynvml.NVMLError), contextlib.ExitStack() as stack:
         pynvml.nvmlInit()
+        stack.callback(pynvml.nvmlShutdown)
         handle = pynvml.nvmlDeviceGetHandleByUUID(gpu.uuid)
         amounts = pynvml.nvmlDeviceGetMemoryInfo(handle)
         shareable, processes = False, []

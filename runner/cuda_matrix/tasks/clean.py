@@ -1,14 +1,25 @@
-"""What this tool has left on the disk, for `matrix clean`."""
+"""`matrix clean`: what this tool keeps on the disk, and removing it."""
 
+import contextlib
 import os
 import shutil
 import stat
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
+from cuda_matrix.engines.docker import leftovers
+from cuda_matrix.engines.docker.daemon import Daemon
+from cuda_matrix.model.enums import ExitCode
+from cuda_matrix.model.errors import CellError
 from cuda_matrix.model.leftover import Leftover
+from cuda_matrix.support import leases
 from cuda_matrix.support.cache import MARK, Cache
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.text import did_you_mean
 
 # The cache's folders, by what they are to the user. `locks` and `leases` are in use as we work.
 GROUPS = {
@@ -20,7 +31,52 @@ IN_USE = ("locks", "leases")
 KINDS = (*GROUPS, "images")
 
 
-def in_cache(cache: Cache) -> Iterator[Leftover]:
+@dataclass(frozen=True)
+class Cleanup:
+    items: list[dict[str, Any]]
+    # What removing them frees.
+    bytes: int
+    removed: bool
+    # What had to stay, each with the reason.
+    kept: list[str]
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return ExitCode.INCOMPLETE if self.kept else ExitCode.OK
+
+
+def clean(kinds: Sequence[str], dry_run: bool, host: str | None, progress: Progress) -> Cleanup:
+    for kind in kinds:
+        if kind not in KINDS:
+            raise UsageError(f"there is no kind '{kind}'. {did_you_mean(kind, KINDS)}")
+    cache, kinds = Cache.default(), kinds or KINDS
+    try:
+        with cache.lock(leases.GATE), contextlib.closing(Daemon(cache, host)) as daemon:
+            if leases.live(cache):
+                raise UsageError(f"another command is using {cache.root}. Wait for it to end.")
+            found = (
+                _in_daemon(daemon, bool(host), progress) if {"images", "kernels"} & {*kinds} else []
+            )
+            found = [one for one in (*found, *_in_cache(cache)) if one.kind in kinds]
+            kept = [] if dry_run else [why for one in found for why in one.remove()]
+    except OSError as error:
+        raise UsageError(f"cannot use the cache {cache.root}: {error.strerror}.") from error
+    items = [{"kind": one.kind, "what": one.what, "bytes": one.bytes} for one in found]
+    return Cleanup(items, sum(one.bytes or 0 for one in found), not dry_run, kept)
+
+
+def _in_daemon(daemon: Daemon, was_named: bool, progress: Progress) -> list[Leftover]:
+    try:
+        daemon.describe()
+    except CellError:
+        if was_named:
+            raise
+        progress.say("No Docker daemon answers, so images are left out.")
+        return []
+    return list(leftovers.find(daemon))
+
+
+def _in_cache(cache: Cache) -> Iterator[Leftover]:
     """Only the folders that bear our mark: the cache may lie in a folder of the user's."""
     groups: dict[str, list[Path]] = {kind: [] for kind in GROUPS}
     for folder in cache.own_folders():

@@ -1,4 +1,4 @@
-"""A first configuration: the environment that the user has, and the next versions up."""
+"""`matrix init`: the environment that the user has, and the next versions up."""
 
 import json
 import os
@@ -12,6 +12,8 @@ from cuda_matrix.model.errors import CellError
 from cuda_matrix.resolve.uv import Uv
 from cuda_matrix.support import versions
 from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.files import StrPath, write_whole
 
 # A later release may have dropped the user's Python, so others are asked about too.
 OTHER_PYTHONS = ("3.8", "3.10", "3.12", "3.13")
@@ -41,7 +43,13 @@ gpu: required  # `optional` lets a machine without a GPU exit 0
 """
 
 
-def write(chosen: str | None, folder: Path) -> str:
+def init(path: Path, python: StrPath | None, force: bool) -> None:
+    if path.exists() and not force:
+        raise UsageError(f"{path} exists. Name another with -c, or pass --force.")
+    write_whole(path, _configuration(python, path.absolute().parent))
+
+
+def _configuration(chosen: StrPath | None, folder: Path) -> str:
     python = existing.chosen_interpreter(chosen)
     installed = {
         framework: version
@@ -75,7 +83,7 @@ def _shown(python: Interpreter, folder: Path) -> str:
 
 
 def _upwards(framework: Framework, version: str, python: Interpreter, uv: Uv) -> list[str]:
-    later = versions.Span(last=versions.minor(version)).specifiers()[0].replace("<", ">=")
+    later = f">={versions.following(versions.minor(version))}"
     names = {b.binary for b in framework.builds if not b.versions.last or version in b.versions}
     try:
         pins = [

@@ -124,7 +124,9 @@ class _Line:
         match = phrase.pattern.search(rest, start)
         if match is None or match.start() >= end:
             return None
-        return match if not symptom.after or symptom.after.search("\n".join(self.before)) else None
+        return (
+            match if not symptom.after or re.search(symptom.after, "\n".join(self.before)) else None
+        )
 
     @cached_property
     def before(self) -> list[str]:

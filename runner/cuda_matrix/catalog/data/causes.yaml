@@ -37,12 +37,12 @@ python-abi:
   advice: Install the versions that the package was built for, in a fresh environment.
 user-code:
   meaning: The program itself is at fault, not the stack.
-  advice: Mend the line that the traceback names. No change of version will help.
+  advice: Fix the line that the traceback names. No change of version will help.
 hardware:
   meaning: The GPU itself reported a fault.
   advice: Look for Xid lines in the kernel log; the GPU may need a reset or a repair.
 known-bug:
-  meaning: This release of a library has a fault of its own.
+  meaning: This release of a library has a bug of its own.
   advice: Try a neighbouring release.
 no-build:
   meaning: The index has no such release for this Python and platform.
@@ -58,7 +58,7 @@ disk:
   advice: Free some disk, or move the caches and TMPDIR.
 none:
   meaning: Nothing in the log is a failure.
-  advice: Nothing needs mending.
+  advice: Nothing needs fixing.
 unknown:
   meaning: The log does not show the cause.
   advice: ""

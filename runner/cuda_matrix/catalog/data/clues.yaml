@@ -146,13 +146,13 @@ working: |
   Adding visible gpu devices: \d
   inference compute.*library=cuda
 
-# The products that failed, by named groups.
+# The matmuls that failed, by named groups.
 shape: |
   launch failed.*\bm=(?P<m>\d{1,10}), n=(?P<n>\d{1,10}), k=(?P<k>\d{1,10})\b(?:, batch_size=(?P<batch>\d{1,11}))?
   when calling.* m (?P<m>\d{1,10}) n (?P<n>\d{1,10}) k (?P<k>\d{1,10})\b
   detectedA: torch\.Size\(\[(?P<m>\d{1,10}), (?P<k>\d{1,10})\b\]\), B: torch\.Size\(\[(?P<n>\d{1,10}), \d+\]\)
 
-# The routine that failed, which gives the type of a product whose own line does not.
+# The routine that failed, which gives the type of a matmul whose own line does not.
 routine: |
   failed to run cuBLAS routine (cublas\w+)
 

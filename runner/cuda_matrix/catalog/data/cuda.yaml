@@ -62,20 +62,25 @@ corrections:
 # files:   a pattern for what stands between `lib` and `.so`
 # wheel:   the wheel's name, less any `-cu12`
 # runtime: NVIDIA's runtime images hold it
+# code:    what its GPU code says in a prediction. `deciding`: every matmul or convolution goes
+#          through it. `opaque`: nothing, since its kernels are elsewhere or next to none.
+#          Otherwise only its own part would fail.
+# unused:  its members that no framework loads
 families:
   cudart: {files: cudart, wheel: nvidia-cuda-runtime, runtime: true}
-  cublas: {files: cublas|cublasLt|nvblas, wheel: nvidia-cublas, runtime: true}
+  cublas: {files: cublas|cublasLt|nvblas, wheel: nvidia-cublas, runtime: true, code: deciding,
+    unused: [nvblas]}
   nvrtc: {files: "nvrtc(?:-builtins)?(?:\\.alt)?", wheel: nvidia-cuda-nvrtc, runtime: true}
-  cufft: {files: "cufftw?", wheel: nvidia-cufft, runtime: true}
+  cufft: {files: "cufftw?", wheel: nvidia-cufft, runtime: true, code: opaque}
   curand: {files: curand, wheel: nvidia-curand, runtime: true}
   cusolver: {files: cusolver|cusolverMg, wheel: nvidia-cusolver, runtime: true}
   cusparse: {files: cusparse, wheel: nvidia-cusparse, runtime: true}
   nvjitlink: {files: nvJitLink, wheel: nvidia-nvjitlink, runtime: true}
   nvtx: {files: nvToolsExt, wheel: nvidia-nvtx}
-  cufile: {files: cufile|cufile_rdma, wheel: nvidia-cufile}
+  cufile: {files: cufile|cufile_rdma, wheel: nvidia-cufile, code: opaque}
   cupti: {files: cupti, wheel: nvidia-cuda-cupti}
   nvvm: {files: nvvm, wheel: nvidia-nvvm}
-  cudnn: {files: "cudnn(?:_\\w+)?", wheel: nvidia-cudnn}
+  cudnn: {files: "cudnn(?:_\\w+)?", wheel: nvidia-cudnn, code: deciding}
 
 # Recorded when loaded, but versioned apart from the toolkit and never replaced.
 other_libraries: cuda|nccl|cusparseLt|nvshmem_host

@@ -3,12 +3,18 @@
 #
 # builds, in order of preference:
 #   package     the distribution to install; `extra` is its extra that brings CUDA
-#   binary      the distribution that holds the GPU code, if that is another
+#   plugin      the distribution that holds the GPU code, if that is another
 #   versions    the releases that have this build
 #   cuda        the CUDA versions that it can be given
 #   libraries   the families that it needs but does not depend on
 #   built_in    CUDA is inside the wheel, so it cannot be given another
 #   index       the folder on PyTorch's own index
+# binaries, which `predict` reads:
+#   core          a regular expression for its files that every program loads; the rest are optional
+#   loads         the families that it cannot work without, and opens by name rather than links to
+#   kernels       a CUDA build has GPU code in its core
+#   compiler      what it makes kernels with at run time; the wheel's name has no `-cu12`
+#   checks_cudnn  it refuses a cuDNN of an earlier minor than the one that it was built with
 # follows_driver  it asks for no CUDA itself, so `auto` is the newest that the driver supports
 # tested          the vendor's tested CUDA and cuDNN
 # drop            dependencies that the probes do not need and that an index may lack
@@ -22,6 +28,7 @@ cublas:
   aliases: [none, cuda]
   follows_driver: true
   native_only: true
+  binaries: {loads: [cudart, cublas]}
   builds:
     # The native probes need only NumPy, so NumPy chooses the Python.
     - {package: numpy, cuda: 8.0.., libraries: [nvrtc]}
@@ -31,6 +38,10 @@ cupy:
   follows_driver: true
   folders: [cupy, cupy_backends, cupyx]
   variables: {CUPY_TF32: 0}
+  binaries:
+    core: (cub|thrust)\.cpython.*\.so
+    loads: [cublas, nvrtc]
+    compiler: &nvrtc {title: NVRTC, wheel: nvidia-cuda-nvrtc}
   builds:
     - {package: cupy-cuda13x, cuda: 13, libraries: [nvrtc]}
     - {package: cupy-cuda12x, versions: 13.., cuda: 12, libraries: [nvrtc]}
@@ -64,6 +75,11 @@ torch:
   folders: [torch]
   bundled: [torch/lib]
   variables: {TORCH_ALLOW_TF32_CUBLAS_OVERRIDE: 0}
+  binaries:
+    core: lib(torch(_cpu|_cuda|_cuda_cu|_cuda_cpp|_python)?|c10_cuda|caffe2_gpu)\.so(\.1)?
+    kernels: true
+    compiler: *nvrtc
+    checks_cudnn: true
   # From PyTorch's RELEASE.md and its page of previous versions.
   builds:
     - {package: torch, versions: 2.11.., cuda: 13}
@@ -94,6 +110,11 @@ tensorflow:
   folders: [tensorflow, tensorflow_core]
   drop: [tensorrt, tensorrt-bindings, tensorrt-libs]
   variables: {TF_FORCE_GPU_ALLOW_GROWTH: "true"}
+  binaries:
+    core: (_pywrap_tensorflow_internal|libtensorflow_(cc|framework))\.so(\.\d)?
+    loads: [cudart, cublas, cudnn]
+    kernels: true
+    checks_cudnn: true
   builds:
     - {package: tensorflow, extra: and-cuda, versions: 2.15.., cuda: 12}
     - package: tensorflow
@@ -127,6 +148,12 @@ jax:
   variables: {XLA_PYTHON_CLIENT_PREALLOCATE: "false"}
   # Older releases take a missing GPU for an error, even when asked for the CPU.
   cpu_variables: {JAX_PLATFORMS: cpu}
+  binaries:
+    core: (xla_cuda_plugin|xla_extension)\.so
+    loads: [cublas, cudnn]
+    kernels: true
+    compiler: {title: ptxas, wheel: nvidia-cuda-nvcc}
+    checks_cudnn: true
   builds:
-    - {package: jax, extra: cuda13, binary: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
-    - {package: jax, extra: cuda12, binary: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12}
+    - {package: jax, extra: cuda13, plugin: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
+    - {package: jax, extra: cuda12, plugin: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12}

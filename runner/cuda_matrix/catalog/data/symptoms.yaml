@@ -1,8 +1,9 @@
 # What messages mean, for failed cells and for `matrix diagnose`. Every value is read as text.
 #
-# text        a phrase a line; knowledge/phrases.py has the rules. The first entry with a phrase in a
+# text        a phrase a line; catalog/phrases.py has the rules. The first entry with a phrase in a
 #             line explains that line, so the particular stands before the general.
 # statuses    CUDA's numbers for it, in each of the forms that terms.yaml lists
+# reported    the problem under which a probe reports it, so that no verdict rests on our wording
 # after       a regular expression that the lines just before must hold
 # cause       what it shows; left out where the message alone cannot say
 # candidates  what else it may be, likeliest first
@@ -313,8 +314,9 @@
 - cause: unknown
   error: true
   weight: root
+  reported: bad-reference
   text: the reference is unusable
-  meaning: NumPy's own product is wrong on this CPU.
+  meaning: NumPy's own matmul is wrong on this CPU.
   advice: >-
     This NumPy's BLAS misjudges the CPU. Set OPENBLAS_CORETYPE (Haswell, for one), or add a newer
     numpy under `packages:`.
@@ -584,6 +586,7 @@
   meaning: The host ran out of memory, or something killed the process.
   advice: Free some of the host's memory or raise the job's limit, or load less at a time.
   in_cell: The host ran out of memory, or something killed the probe. Free some and run again.
+  reported: killed
   text: |
     died of SIGKILL
     \bMemoryError\b
@@ -1232,6 +1235,7 @@
     Install a framework's CUDA build (`matrix suggest` gives the command), or put your CUDA's
     library folder on LD_LIBRARY_PATH. To check another environment, give `--python PATH`.
   in_cell: *give
+  reported: no-library
   text: no such library is within reach
 
 - cause: library-missing
@@ -1306,6 +1310,7 @@
 - cause: gpu-not-visible
   meaning: This build is for the CPU only.
   advice: Install the CUDA build of the package, and remove the CPU one.
+  reported: cpu-build
   text: |
     not compiled with (CUDA|GPU)
     not (linked|built) with (support for )?(cuda|GPU)
@@ -1362,6 +1367,7 @@
   candidates: [driver-broken, driver-too-old]
   weight: effect
   in_cell: The driver sees the GPU and the framework does not. Install the framework's CUDA build.
+  reported: on-cpu
   statuses: [38, 100]
   text: |
     NO_DEVICE
@@ -1458,7 +1464,7 @@
 
 - cause: user-code
   meaning: The shapes given to an operation do not fit together.
-  advice: Print the shapes at the line in the traceback, and mend the layer's size or the input.
+  advice: Print the shapes at the line in the traceback, and fix the layer's size or the input.
   text: |
     shapes cannot be multiplied
     mat1 dim 1 must match mat2 dim 0
@@ -1840,7 +1846,7 @@
   candidates: [library-mismatch, user-code, known-bug]
   likely: {gpu-too-old: ..7.5}
   weight: effect
-  meaning: cuBLAS refused a bfloat16 product, as it does before compute capability 8.0.
+  meaning: cuBLAS refused a bfloat16 matmul, as it does before compute capability 8.0.
   advice: Use float16 or float32 on this GPU.
   text: CUBLAS_STATUS_NOT_SUPPORTED when calling.*CUDA_R_16BF
 
@@ -1871,7 +1877,7 @@
 - weight: vague
   candidates: [gpu-too-new, out-of-memory, library-mismatch, user-code, driver-too-old, gpu-too-old, known-bug]
   likely: {gpu-too-new: 12.0..}
-  meaning: A matrix product failed, and cuBLAS does not say why.
+  meaning: A matmul failed, and cuBLAS does not say why.
   advice: >-
     If the program brings its own CUDA, `matrix inspect PATH` on its binary shows whether it has
     code for your GPU.

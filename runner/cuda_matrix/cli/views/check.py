@@ -1,23 +1,24 @@
-"""An examination as a person reads it: the ladder, the files, and last the verdict and remedy."""
+"""An examination as a person reads it: the stages, the files, and last the verdict and remedy."""
 
 import os
 from collections.abc import Iterator, Sequence
 
 from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.model.enums import Cause, Outcome, Stage
 from cuda_matrix.model.observations import Probe
-from cuda_matrix.support.text import plain, printable, shorten
+from cuda_matrix.support.text import counted, plain, printable, shorten
 from cuda_matrix.system.nvml import Memory
 from cuda_matrix.tasks.check.examination import Examination
 from cuda_matrix.tasks.check.origins import OWN, Copy, Origin
 
-RUNGS = {
-    "driver": "driver",
-    "runtime": "CUDA runtime",
-    "cublas": "cuBLAS",
-    "cudnn": "cuDNN",
-    "import": "import",
-    "framework": "on the GPU",
-    "control": "on the CPU",
+STAGES = {
+    Stage.DRIVER: "driver",
+    Stage.RUNTIME: "CUDA runtime",
+    Stage.CUBLAS: "cuBLAS",
+    Stage.CUDNN: "cuDNN",
+    Stage.IMPORT: "import",
+    Stage.FRAMEWORK: "on the GPU",
+    Stage.CONTROL: "on the CPU",
 }
 
 
@@ -27,7 +28,7 @@ def render(examination: Examination) -> str:
     where = f"GPU {result.host['index']}: {result.place}" if result.gpu else "no GPU"
     blocks = [
         [f"{' '.join(filter(None, title))}, on {where}"],
-        _indented(_ladder(examination)),
+        _indented(_stages(examination)),
         _indented(_files(examination.origins)),
         _indented(_holders(examination.memory)) if examination.memory else [],
         list(_verdict(examination)),
@@ -39,27 +40,27 @@ def _indented(lines: Iterator[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _ladder(examination: Examination) -> Iterator[str]:
-    for rung, title in RUNGS.items():
-        if probes := [probe for probe in examination.probes if probe.rung == rung]:
+def _stages(examination: Examination) -> Iterator[str]:
+    for stage, title in STAGES.items():
+        if probes := [probe for probe in examination.probes if probe.stage == stage]:
             word, text = _summary(probes)
-            word = "FAILED" if rung == examination.rung else word
+            word = "FAILED" if stage == examination.stage else word
             yield f"{word:8}{title:14}{shorten(plain(text), 150)}"
 
 
 def _summary(probes: Sequence[Probe]) -> tuple[str, str]:
     bad = [probe for probe in probes if probe.is_bad]
-    good = [probe for probe in probes if probe.outcome == "ok"]
+    good = [probe for probe in probes if probe.outcome == Outcome.OK]
     if bad:
         count = f"{len(bad)} of {len(bad) + len(good)}; first, " if len(bad) > 1 else ""
         return "FAILED", f"{count}{bad[0].name}: {bad[0].detail}"
     if not good:
         return "skipped", probes[0].detail
-    right = sum("error" in probe.facts for probe in good)
-    words = [probe.detail for probe in good[:1] if "error" not in probe.facts]
-    words += [f"{right} result{'s' * (right > 1)} right"] if right else []
-    if waiting := [probe for probe in probes if probe.detail.startswith("needs ")]:
-        return "skipped", f"{'; '.join(words)}; the rest {waiting[0].detail}"
+    right = sum(probe.is_right for probe in good)
+    words = [probe.detail for probe in good[:1] if not probe.is_right]
+    words += [f"{counted(right, 'result')} right"] if right else []
+    if waiting := [probe for probe in probes if probe.blocked_by]:
+        return "skipped", f"{'; '.join(words)}; the rest needs {waiting[0].blocked_by}"
     return "ok", "; ".join(words)
 
 
@@ -96,9 +97,9 @@ def _holders(memory: Memory) -> Iterator[str]:
 
 def _verdict(examination: Examination) -> Iterator[str]:
     result = examination.result
-    cause = "" if result.cause == "none" else f" ({result.cause})"
-    rung = f", at the rung '{RUNGS[examination.rung]}'" if examination.rung else ""
-    yield plain(f"{result.verdict}{cause}{rung}. {result.reason}")
+    cause = "" if result.cause == Cause.NONE else f" ({result.cause})"
+    stage = f", at the stage '{STAGES[examination.stage]}'" if examination.stage else ""
+    yield plain(f"{result.verdict}{cause}{stage}. {result.reason}")
     yield from (f"Note: {note['text']}." for note in result.notes)
     if result.advice:
         yield f"What to do: {result.advice}"

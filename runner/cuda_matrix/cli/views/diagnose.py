@@ -4,7 +4,8 @@ import textwrap
 
 from cuda_matrix.catalog import symptoms
 from cuda_matrix.model.cell import Shape
-from cuda_matrix.tasks.diagnose.facts import Facts
+from cuda_matrix.model.enums import Cause
+from cuda_matrix.tasks.diagnose.facts import LogFacts
 from cuda_matrix.tasks.diagnose.reasoning import Diagnosis
 
 
@@ -26,7 +27,7 @@ def render(diagnosis: Diagnosis, width: int) -> str:
     ]
     if diagnosis.facts and (found := _facts(diagnosis.facts)):
         blocks.append(wrap(f"The log gives: {found}."))
-    if diagnosis.cause != "unknown":
+    if diagnosis.cause != Cause.UNKNOWN:
         blocks.append(wrap(diagnosis.advice))
         if diagnosis.candidates:
             others = " or ".join(diagnosis.candidates)
@@ -44,7 +45,7 @@ def render(diagnosis: Diagnosis, width: int) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _facts(facts: Facts) -> str:
+def _facts(facts: LogFacts) -> str:
     capability = next(iter(facts.capabilities), None)
     named = {
         "{}": facts.gpu,

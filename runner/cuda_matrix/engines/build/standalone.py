@@ -4,7 +4,7 @@ import shlex
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.install import bases
-from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.cell import TITLES, Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Label
 from cuda_matrix.model.lock import CondaPackage, Lock
@@ -23,12 +23,7 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
     settings = indexes.variables(lock.torch_index, [wheel.name for wheel in lock.wheels])
     in_conda = any(package.layer != "python" for package in lock.conda)
     folders = ["cuda/lib", *["lib"] * in_conda]
-    stack = {
-        framework.title: lock.version,
-        "CUDA": lock.cuda,
-        "cuDNN": lock.cudnn,
-        "Python": lock.python,
-    }
+    stack = {TITLES.get(axis, framework.title): version for axis, version in lock.versions.items()}
     text = templates.render(
         (assets.IMAGES / "standalone.Dockerfile.j2").read_text("utf-8"),
         {

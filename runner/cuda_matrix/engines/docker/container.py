@@ -17,6 +17,7 @@ from cuda_matrix.engines.docker.daemon import Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import NO_GPU, Passthrough
 from cuda_matrix.engines.docker.images import Image
 from cuda_matrix.model.engine import Base, Launch, Site
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment
 from cuda_matrix.model.errors import IncompatibleError, InfrastructureError, tool_error
 from cuda_matrix.model.host import Gpu
@@ -89,7 +90,7 @@ class Container:
                     container = self._create(launch, way, more, **options)
                     cleanup.callback(self.daemon.remove, container)
                     output = attach(container)
-                    cleanup.callback(terminal.hang_up, output)
+                    cleanup.callback(terminal.close, output)
                     self.daemon.api.start(container)
                     break
                 except APIError as error:
@@ -97,7 +98,7 @@ class Container:
                     refusals.append(f"{way.name}: {explanation(error)}")
             else:
                 raise tool_error(
-                    "gpu-not-visible",
+                    Cause.GPU_NOT_VISIBLE,
                     "The GPU could not be passed into the container",
                     "; ".join(refusals),
                     "Install the NVIDIA container toolkit, or use --engine local.",
@@ -146,13 +147,13 @@ def _raise_unless_passthrough(error: APIError, way: Passthrough) -> None:
     message = explanation(error)
     if match := re.search(r"unsatisfied condition: (cuda>=[\d.]*\d)", message):
         raise IncompatibleError(
-            "driver-too-old",
+            Cause.DRIVER_TOO_OLD,
             f"The container toolkit refuses this image on this driver: it requires {match[1]}.",
             "Upgrade the driver, or use an image for an older CUDA.",
         ) from error
     if NO_SUCH_PROGRAM.search(message):
         raise InfrastructureError(
-            "python-abi", f"The cell's program cannot start: {message}", "Check the base."
+            Cause.PYTHON_ABI, f"The cell's program cannot start: {message}", "Check the base."
         )
     if way is NO_GPU:
         raise error

@@ -19,6 +19,7 @@ from docker.types import Mount
 
 from cuda_matrix.engines.docker import endpoint, ssh
 from cuda_matrix.engines.docker.endpoint import Endpoint
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.support import leases
 from cuda_matrix.support.cache import Cache
@@ -39,11 +40,11 @@ WORK_SECONDS = 1800
 
 @contextlib.contextmanager
 def asking(doing: str) -> Iterator[None]:
-    """Turns the SDK's errors into InfrastructureError."""
+    """Turns the SDK's errors into ours."""
     try:
         yield
     except ERRORS as error:
-        raise tool_error("engine", f"{doing} failed", explanation(error), ADVICE) from error
+        raise tool_error(Cause.ENGINE, f"{doing} failed", explanation(error), ADVICE) from error
 
 
 def explanation(error: Exception) -> str:
@@ -63,6 +64,11 @@ class Daemon:
         self._cache, self._host = cache, host
         self._answers: Once[bool] = Once()
         self._connection: Once[Any] = Once()
+        self._held = contextlib.ExitStack()
+        self._lease = self._held.enter_context(contextlib.closing(leases.Lease(cache)))
+
+    def close(self) -> None:
+        self._held.close()
 
     @cached_property
     def _endpoint(self) -> Endpoint:
@@ -87,16 +93,18 @@ class Daemon:
         tunnel, options = None, {"timeout": GREETING_SECONDS, "max_pool_size": CONNECTIONS}
         try:
             url = self._endpoint.url
-            tunnel = ssh.Tunnel(url) if url.startswith("ssh:") else None
+            if url.startswith("ssh:"):
+                tunnel = self._held.enter_context(contextlib.closing(ssh.Tunnel(url)))
             url, tls = (tunnel.url, None) if tunnel else (url, self._endpoint.tls)
             api = Client(url, tls=tls, **options)  # type: ignore[arg-type]
+            self._held.callback(api.close)
             api.ping()
         except InfrastructureError as missing:
             return missing
         except (*ERRORS, ValueError) as error:
             said = (tunnel and tunnel.complaint()) or explanation(error)
             advice = SSH_ADVICE if tunnel else ADVICE
-            return tool_error("engine", "Reaching the Docker daemon failed", said, advice)
+            return tool_error(Cause.ENGINE, "Reaching the Docker daemon failed", said, advice)
         api.timeout = WORK_SECONDS
         return api
 
@@ -159,7 +167,7 @@ class Daemon:
 
     def create(self, image: str, **options: Any) -> Any:
         """Named for this run's lease. A label could not say that: images pass theirs on."""
-        name = f"{NAME_PREFIX}{leases.take(self._cache)}-{secrets.token_hex(4)}"
+        name = f"{NAME_PREFIX}{self._lease.take()}-{secrets.token_hex(4)}"
         return self.api.create_container(
             image, name=name, labels=OURS, use_config_proxy=False, **options
         )

@@ -47,13 +47,13 @@ class DockerEngine:
     def __init__(
         self,
         daemon: Daemon,
-        choice: EngineOptions,
+        options: EngineOptions,
         config: Config,
         host: Host,
         cache: Cache,
         progress: Progress,
     ) -> None:
-        self._daemon, self._choice = daemon, choice
+        self._daemon, self._options = daemon, options
         self._config, self._host, self._cache = config, host, cache
         self._images, self._progress = Images(daemon, progress), progress
 
@@ -74,26 +74,27 @@ class DockerEngine:
                 found = survey.remote_host(self._daemon, self._images, self._progress)
         except CellError as error:
             return error
-        return select(found, self._choice.gpus)
+        return select(found, self._options.gpus)
 
     def stamp(self, cell: Cell, bases: Sequence[str]) -> object:
         names = bases or ([] if installs_nothing(cell) else [DEFAULT_BASE])
         with asking("Looking for the base"):
             found = [image and image.id for image in map(self._images.find, names)]
-        return self._daemon.identity, self._choice.link, self._user(), found
+        return self._daemon.identity, self._options.link, self._user(), found
 
     def copies(self) -> Copies | None:
-        if self._choice.link or self._daemon.folder is None:
+        if self._options.link or self._daemon.folder is None:
             return None
         with asking("Listing the images"):
-            return Copies(self._daemon.folder, self._images.chains(), self._choice.drop_images)
+            return Copies(self._daemon.folder, self._images.chains(), self._options.drop_images)
 
     def close(self) -> None:
-        if self._choice.drop_images:
+        if self._options.drop_images:
             self._images.drop_made(keep=())
+        self._daemon.close()
 
     def prepare(self, environment: Environment) -> Container:
-        if self._choice.drop_images:
+        if self._options.drop_images:
             self._images.drop_made(keep=_chains(environment))
         return self._container(environment, portable=False)
 
@@ -109,7 +110,7 @@ class DockerEngine:
             shared = not portable and self._daemon.sees_our_paths(image.id)
             mounts = self._private_folders(environment, shared)
             # An image's own user may not be able to read our cache.
-            if shared and not environment.as_is and (self._choice.link or environment.host_files):
+            if shared and not environment.as_is and (self._options.link or environment.host_files):
                 mounts += self._linked(environment)
             else:
                 image = self._with_layers(image, environment)
@@ -118,7 +119,7 @@ class DockerEngine:
                 image = self._with_dockerfile(image, environment)
             named = base if environment.as_is else image
             has_checks = any(cell.checks for cell in self._config.cells)
-            if not shared and (has_checks or self._choice.command == "shell"):
+            if not shared and (has_checks or self._options.interactive):
                 image = self._with_project(image)
         # A file system on /tmp would hide what was copied below it, or clash with a mount on it.
         paths = environment.host_files.paths if environment.host_files else ()

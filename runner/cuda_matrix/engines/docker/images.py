@@ -18,6 +18,7 @@ from cuda_matrix.engines.build.archive import Archive
 from cuda_matrix.engines.docker.daemon import ERRORS, OURS, Daemon, explanation
 from cuda_matrix.install import disk
 from cuda_matrix.install.bases import DEFAULT_BASE
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import CellError, UnavailableError, tool_error
 from cuda_matrix.support import cancellation
 from cuda_matrix.support.hashing import digest
@@ -130,7 +131,9 @@ class Images:
         if self._daemon.folder:
             # The daemon keeps the whole stream until it has unpacked it.
             disk.require(self._daemon.folder, 2 * layer.size(), f"Adding {title} to the image")
-        with self._progress.task(f"Adding {title} to the image", layer.size(), "MB") as task:
+        with self._progress.task(
+            "build", f"Adding {title} to the image", layer.size(), "MB"
+        ) as task:
             if parent is None or self._daemon.takes_partial_images:
                 stream = archive.image(layer, _configuration(parent), tag, task.advance)
                 _finish("Loading a layer", self._daemon.api.load_image(stream))
@@ -155,7 +158,7 @@ class Images:
         elif re.search(r"(?im)^\s*(COPY|ADD)\s", dockerfile):
             source = {"fileobj": _context(context, dockerfile), "custom_context": True}
             source["dockerfile"] = ".matrix.Dockerfile"
-        with self._progress.task("Building the image"):
+        with self._progress.task("build", "Building the image"):
             output = self._daemon.api.build(
                 tag=tag,
                 rm=True,
@@ -191,7 +194,7 @@ class Images:
     def _pull(self, name: str) -> Image | None:
         """None if the registry answers that there is no such tag."""
         try:
-            with self._progress.task(f"Pulling {name}"):
+            with self._progress.task("fetch", f"Pulling {name}"):
                 events = self._daemon.api.pull(name, stream=True, decode=True)
                 message = next((e["error"] for e in _heeding(events) if "error" in e), None)
         except APIError as error:
@@ -201,7 +204,7 @@ class Images:
         if NO_SUCH_TAG.search(message):
             return None
         advice = "Check the name, the network and `docker login`, then run again."
-        raise tool_error("network", f"Pulling {name} failed", message, advice)
+        raise tool_error(Cause.NETWORK, f"Pulling {name} failed", message, advice)
 
 
 def _key(tag: str) -> str:
@@ -237,7 +240,7 @@ def _finish(doing: str, events: Iterator[dict[str, Any]] | None) -> None:
         if "error" in event:
             message = f"{event['error']} {''.join(recent[-3:])[-300:]}"
             raise tool_error(
-                "engine", f"{doing} failed", message, "Check the base and the template."
+                Cause.ENGINE, f"{doing} failed", message, "Check the base and the template."
             )
         if not event.get("stream", "").startswith((" --->", "Removing", "Step ")):
             recent.append(event.get("stream", ""))

@@ -4,7 +4,6 @@ As the Docker client does, it runs the user's own `ssh` for each connection, so 
 and jump hosts apply. The SDK's transport has no time limits, and cannot close a container's input.
 """
 
-import atexit
 import shlex
 import shutil
 import socket
@@ -14,6 +13,7 @@ import threading
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError
 
 # There are many connections and no terminal, so nothing can be asked.
@@ -24,16 +24,22 @@ class Tunnel:
     def __init__(self, url: str) -> None:
         if not shutil.which("ssh"):
             raise InfrastructureError(
-                "engine", f"{url} needs the ssh program.", "Install OpenSSH's client."
+                Cause.ENGINE, f"{url} needs the ssh program.", "Install OpenSSH's client."
             )
         self._command = command(url)
-        folder = Path(tempfile.mkdtemp(prefix="cuda-matrix-"))
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        self._folder = tempfile.TemporaryDirectory(prefix="cuda-matrix-")
+        folder = Path(self._folder.name)
         self._complaints = folder / "complaints"
         self._complaints.touch()
         self._listener = socket.create_server(str(folder / "socket"), family=socket.AF_UNIX)
         self.url = f"unix://{folder}/socket"
         threading.Thread(target=self._serve, daemon=True).start()
+
+    def close(self) -> None:
+        # Closing alone would not wake the thread that waits for a connection.
+        self._listener.shutdown(socket.SHUT_RDWR)
+        self._listener.close()
+        self._folder.cleanup()
 
     def complaint(self) -> str:
         """The last that ssh, or the far side, said."""
@@ -41,7 +47,10 @@ class Tunnel:
 
     def _serve(self) -> None:
         while True:
-            connection, _ = self._listener.accept()
+            try:
+                connection, _ = self._listener.accept()
+            except OSError:
+                return
             with connection, self._complaints.open("a") as complaints:
                 # In a session of its own, so that it survives Ctrl-C for the clearing up.
                 process = subprocess.Popen(

@@ -1,6 +1,7 @@
 """The driver and GPUs of a remote daemon's machine, as a container there finds them."""
 
 import _ctypes
+import contextlib
 import json
 import platform
 import re
@@ -20,6 +21,7 @@ from cuda_matrix.engines.docker.container import SITE
 from cuda_matrix.engines.docker.daemon import Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import Passthrough
 from cuda_matrix.engines.docker.images import ARCHITECTURE, Image, Images
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.model.host import Host
 from cuda_matrix.support import assets
@@ -43,7 +45,7 @@ def remote_host(daemon: Daemon, images: Images, progress: Progress) -> Host:
     if theirs not in (platform.machine(), ARCHITECTURE):
         reason = f"The daemon's machine is {theirs}, and images made here are {platform.machine()}."
         raise InfrastructureError(
-            "engine", reason, "Run this tool on a machine of the daemon's kind."
+            Cause.ENGINE, reason, "Run this tool on a machine of the daemon's kind."
         )
     with asking("Asking the daemon's machine for its GPUs"):
         files = _python()
@@ -93,14 +95,13 @@ def _ask(daemon: Daemon, image: Image, way: Passthrough) -> str:
             network_mode="none", cap_drop=["ALL"], read_only=True, device_requests=way.requests
         ),
     )
-    try:
-        socket = api.attach_socket(container)
+    with contextlib.ExitStack() as cleanup:
+        cleanup.callback(daemon.remove, container)
+        cleanup.callback(terminal.close, socket := api.attach_socket(container))
         api.start(container)
         lines = list(common.lines(terminal.output(socket)))
-    finally:
-        daemon.remove(container)
     if lines and '"event": "devices"' in lines[-1]:
         return lines[-1]
     said = " ".join(lines[-3:]) or "nothing came back"
     advice = "Check nvidia-smi on the daemon's machine."
-    raise tool_error("engine", "Asking the daemon's machine for its GPUs failed", said, advice)
+    raise tool_error(Cause.ENGINE, "Asking the daemon's machine for its GPUs failed", said, advice)

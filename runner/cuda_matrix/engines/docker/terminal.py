@@ -21,13 +21,21 @@ HEADER = struct.Struct(">BxxxL")
 
 def output(attached: Any) -> Iterator[bytes]:
     """All that a container with no terminal prints."""
-    return (data for _, data in _frames(attached, is_terminal=False))
+    return (data for _, data in _frames(_connection(attached), is_terminal=False))
 
 
-def hang_up(attached: Any, how: int = socket.SHUT_RDWR) -> None:
+def close(attached: Any) -> None:
+    """The SDK's own references would keep it open until the garbage collector came."""
+    connection = _connection(attached)
+    _hang_up(connection, socket.SHUT_RDWR)
+    attached.close()
+    connection.close()
+
+
+def _hang_up(connection: socket.socket, how: int) -> None:
     with contextlib.suppress(OSError):
         # Not a TLS socket's own, which would also stop decrypting what is still to come.
-        socket.socket.shutdown(_connection(attached), how)
+        socket.socket.shutdown(connection, how)
 
 
 def _connection(attached: Any) -> socket.socket:
@@ -35,9 +43,8 @@ def _connection(attached: Any) -> socket.socket:
     return connection
 
 
-def _frames(attached: Any, is_terminal: bool) -> Iterator[tuple[int, bytes]]:
+def _frames(connection: socket.socket, is_terminal: bool) -> Iterator[tuple[int, bytes]]:
     """The SDK's reader polls first, and so waits for data that TLS has already received."""
-    connection = _connection(attached)
     connection.settimeout(None)
     with connection.makefile("rb") as stream:
         while is_terminal and (data := stream.read1(1 << 16)):
@@ -69,14 +76,16 @@ def relay_streams(attached: Any) -> None:
 
 
 def _relay(attached: Any, is_terminal: bool) -> None:
+    connection = _connection(attached)
+
     def forward_input() -> None:
         with contextlib.suppress(OSError):
             while data := os.read(sys.stdin.fileno(), 1 << 16):
-                _connection(attached).sendall(data)
-        hang_up(attached, socket.SHUT_WR)
+                connection.sendall(data)
+        _hang_up(connection, socket.SHUT_WR)
 
     threading.Thread(target=forward_input, daemon=True).start()
-    for kind, data in _frames(attached, is_terminal):
+    for kind, data in _frames(connection, is_terminal):
         shown = sys.stderr.buffer if kind == STDERR else sys.stdout.buffer
         shown.write(data)
         shown.flush()

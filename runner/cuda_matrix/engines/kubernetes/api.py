@@ -14,6 +14,7 @@ from kubernetes.client.exceptions import ApiException
 
 from cuda_matrix import __version__
 from cuda_matrix.engines.kubernetes.access import Access
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.support import cancellation
 from cuda_matrix.support.text import shorten
@@ -36,7 +37,7 @@ class ApiError(InfrastructureError):
 
     def __init__(self, doing: str, status: int, message: str, word: str = "") -> None:
         self.status, self.word = status, word
-        cause, advice = "engine", "Check the `kubernetes:` settings against the cluster."
+        cause, advice = Cause.ENGINE, "Check the `kubernetes:` settings against the cluster."
         if match := FORBIDDEN.search(message):
             message = f"{match[1]} may not {match[2]} {match[3]}" + (
                 f" in {match[4]}" if match[4] else ""
@@ -45,13 +46,13 @@ class ApiError(InfrastructureError):
         elif status == 401:
             advice = "Log in to the cluster again: it does not accept these credentials."
         elif status == 0 or status >= 429:
-            cause, advice = "network", "Check `kubectl get nodes`, and run again."
+            cause, advice = Cause.NETWORK, "Check `kubectl get nodes`, and run again."
         detail = shorten(" ".join(message.split()), 500).rstrip(".")
         super().__init__(cause, f"{doing} failed: {detail}.", advice)
         raced = word == "Conflict" and "resourcequotas" in message
         # A certificate will be no better the next time.
         hopeless = "CERTIFICATE_VERIFY_FAILED" in message
-        self.may_pass = (cause == "network" or raced) and not hopeless
+        self.may_pass = (cause == Cause.NETWORK or raced) and not hopeless
 
 
 class Deadline:
@@ -94,7 +95,7 @@ class Stream:
 
 
 class Api:
-    def __init__(self, access: Access, patience: float, connections: int) -> None:
+    def __init__(self, access: Access, timeout: float, connections: int) -> None:
         configuration = access.configuration
         configuration.retries = False
         configuration.keep_alive = True
@@ -106,7 +107,7 @@ class Api:
         # An expired token runs the kubeconfig's plugin, which once is enough for.
         self._signing = threading.Lock()
         self._has_answered = False
-        self.patience = patience
+        self.timeout = timeout
         self.server, self.namespace = configuration.host, access.namespace
         self.jobs = f"/apis/batch/v1/namespaces/{access.namespace}/jobs"
         self.pods = f"/api/v1/namespaces/{access.namespace}/pods"
@@ -116,27 +117,30 @@ class Api:
         self, doing: str, method: str, path: str, body: Json | None = None, **query: object
     ) -> Json:
         """Tries again while the server is away or busy."""
-        patience = Deadline(
-            self.patience if self._has_answered else min(self.patience, GREETING_SECONDS)
+        deadline = Deadline(
+            self.timeout if self._has_answered else min(self.timeout, GREETING_SECONDS)
         )
         while True:
             try:
                 return self.ask_once(doing, method, path, body, **query)
             except ApiError as error:
-                if not error.may_pass or patience.is_spent():
+                if not error.may_pass or deadline.is_spent():
                     raise
-            cancellation.sleep(patience.pause())
+            cancellation.sleep(deadline.pause())
 
     def ask_once(
         self, doing: str, method: str, path: str, body: Json | None = None, **query: object
     ) -> Json:
-        response = self._open(doing, method, path, body, query, min(ANSWER_SECONDS, self.patience))
+        response = self._open(doing, method, path, body, query, min(ANSWER_SECONDS, self.timeout))
         try:
             return dict(json.loads(response.data))
         except BROKEN as error:
             raise ApiError(doing, 0, _explanation(error)) from error
         except (ValueError, TypeError) as error:
             raise ApiError(doing, response.status, "the answer is not Kubernetes'") from error
+
+    def close(self) -> None:
+        self._client.rest_client.pool_manager.clear()
 
     def follow(self, doing: str, path: str, **query: object) -> Stream:
         return Stream(doing, self._open(doing, "GET", path, None, query, SILENCE_SECONDS))

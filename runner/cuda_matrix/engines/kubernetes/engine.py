@@ -16,6 +16,7 @@ from cuda_matrix.engines.pushing import PushingEngine
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Cluster
 from cuda_matrix.model.engine import Copies
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.model.host import Gpu, Host
@@ -33,7 +34,7 @@ class KubernetesEngine:
     ) -> None:
         self._settings, self._builder, self._progress = settings, builder, progress
         self._api = Api(access, settings.api_timeout, settings.jobs + SPARE_CONNECTIONS)
-        self._jobs = Jobs(self._api, settings, progress.say)
+        self._jobs = Jobs(self._api, settings, progress)
         self.at_once = settings.jobs
 
     def hosts(self) -> Sequence[Host]:
@@ -64,6 +65,7 @@ class KubernetesEngine:
 
     def close(self) -> None:
         self._jobs.close()
+        self._api.close()
         self._builder.close()
 
     @cached_property
@@ -71,8 +73,8 @@ class KubernetesEngine:
         wanted = ",".join(f"{key}={value}" for key, value in self._settings.node_selector.items())
         try:
             found = whole_list(self._api.ask, "Listing the nodes", "/api/v1/nodes", wanted)
-        except InfrastructureError as trouble:
-            return trouble
+        except InfrastructureError as error:
+            return error
         machine = ARCHITECTURES.get(platform.machine(), platform.machine())
         survey = nodes.survey(found["items"], self._settings, machine)
         for pool in survey.pools:
@@ -80,7 +82,7 @@ class KubernetesEngine:
             self._progress.say(f"  {pool.gpu}, driver {pool.driver}: {where}")
         omissions = [f"{nodes.listing(names)}: {why}" for why, names in survey.left_out.items()]
         for omission in omissions:
-            self._progress.say(f"warning: left out {omission}", style="yellow")
+            self._progress.warn(f"left out {omission}")
         return survey.pools or _no_pool(len(found["items"]), wanted, omissions)
 
 
@@ -88,14 +90,14 @@ def _no_pool(count: int, selector: str, omissions: Sequence[str]) -> Infrastruct
     if omissions:
         reason = f"No GPU node can be used. {'; '.join(omissions)}."
         return InfrastructureError(
-            "gpu-not-visible", reason, "Mend the nodes, or the `kubernetes:` settings."
+            Cause.GPU_NOT_VISIBLE, reason, "Fix the nodes, or the `kubernetes:` settings."
         )
     if selector and not count:
         return InfrastructureError(
-            "gpu-not-visible", f"No node matches {selector}.", "Check `node_selector`."
+            Cause.GPU_NOT_VISIBLE, f"No node matches {selector}.", "Check `node_selector`."
         )
     return InfrastructureError(
-        "gpu-not-visible",
+        Cause.GPU_NOT_VISIBLE,
         f"No node{f' that matches {selector}' * bool(selector)} has an NVIDIA GPU.",
         "Check the context. GPU nodes need NVIDIA's device plugin and GPU Feature Discovery.",
     )

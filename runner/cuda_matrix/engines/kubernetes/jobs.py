@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import logging
 import time
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
@@ -12,8 +13,10 @@ from cuda_matrix.engines.kubernetes.log import PodLog
 from cuda_matrix.engines.kubernetes.waiting import Queue
 from cuda_matrix.engines.kubernetes.watch import SELECTOR, Pods
 from cuda_matrix.model.config import Cluster
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import CellError, InfrastructureError
 from cuda_matrix.support import cancellation
+from cuda_matrix.support.progress import Notice, Progress
 
 POLL_SECONDS = 0.2
 # A Job has its pod well within this, unless something refuses it.
@@ -26,8 +29,8 @@ ATTEMPTS = 5
 
 
 class Jobs:
-    def __init__(self, api: Api, settings: Cluster, say: Callable[[str], None]) -> None:
-        self._api, self._settings, self._say = api, settings, say
+    def __init__(self, api: Api, settings: Cluster, progress: Progress) -> None:
+        self._api, self._settings, self._progress = api, settings, progress
         self._pods = Pods(api)
         self._queue = Queue(self._pods)
         self._mentioned: set[str] = set()
@@ -59,7 +62,7 @@ class Jobs:
     def close(self) -> None:
         self._pods.close()
         if count := len(self._left):
-            self._say(
+            self._progress.say(
                 f"{count} Job{'s are' if count > 1 else ' is'} left for the next run to pick up. "
                 f"To stop: kubectl delete jobs -n {self._api.namespace} -l {SELECTOR}"
             )
@@ -79,7 +82,7 @@ class Jobs:
             cancellation.sleep(POLL_SECONDS)
         name = manifest["metadata"]["name"]
         raise InfrastructureError(
-            "engine", f"An earlier Job {name} will not go away.", "Check its finalizers."
+            Cause.ENGINE, f"An earlier Job {name} will not go away.", "Check its finalizers."
         )
 
     def _create(self, manifest: Json) -> tuple[Json | None, bool]:
@@ -109,7 +112,7 @@ class Jobs:
         pod = self._pods.of(job)
         if states.is_spent(job, pod):
             return None
-        self._say(f"  Picking up the Job {job['metadata']['name']}")
+        self._progress.say(f"  Picking up the Job {job['metadata']['name']}")
         if not (pod and states.has_started(pod)):
             return []
         try:
@@ -180,10 +183,10 @@ class Jobs:
         if obstacle:
             self._say_once(f"  Waiting up to {self._settings.pending_timeout:g} s: {obstacle}")
 
-    def _say_once(self, text: str) -> None:
+    def _say_once(self, text: str, level: int = logging.INFO) -> None:
         if text not in self._mentioned:
             self._mentioned.add(text)
-            self._say(text)
+            self._progress.send(Notice(text, level))
 
     @contextlib.contextmanager
     def _if_possible(self) -> Iterator[None]:
@@ -191,7 +194,7 @@ class Jobs:
         try:
             yield
         except ApiError as error:
-            self._say_once(f"warning: {error.in_full}")
+            self._say_once(error.in_full, logging.WARNING)
 
     def _await_end(self, job: Json) -> None:
         """The output is whole. Only the pod's status can tell that a worker lacked memory."""
@@ -199,7 +202,7 @@ class Jobs:
         while not states.has_ended(pod := self._pod(job)):
             if time.monotonic() > deadline:
                 reason = f"The node {states.node(pod)} did not report the pod's end."
-                raise states.failure(pod) or InfrastructureError("engine", reason, states.AGAIN)
+                raise states.failure(pod) or InfrastructureError(Cause.ENGINE, reason, states.AGAIN)
             cancellation.sleep(POLL_SECONDS)
         if failure := states.failure(pod):
             raise failure

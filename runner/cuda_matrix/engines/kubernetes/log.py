@@ -42,18 +42,18 @@ class PodLog:
             self._stream.stop()
 
     def _follow(self) -> None:
-        patience = None
+        deadline = None
         while not self._closed.is_set():
             before = self._count.seen
             try:
                 self._read()
                 return self._arrived.put(None)
             except ApiError as error:
-                if patience is None or self._count.seen > before:
-                    patience = Deadline(self._api.patience)
-                if patience.is_spent() or not (error.may_pass or error.status in NOT_THERE):
+                if deadline is None or self._count.seen > before:
+                    deadline = Deadline(self._api.timeout)
+                if deadline.is_spent() or not (error.may_pass or error.status in NOT_THERE):
                     return self._arrived.put(error)
-                self._closed.wait(patience.pause())
+                self._closed.wait(deadline.pause())
             except InfrastructureError as gap:
                 return self._arrived.put(gap)
         return None

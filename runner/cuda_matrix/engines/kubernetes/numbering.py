@@ -7,6 +7,7 @@ would read as a pass. The numbers also let a broken connection go on where it st
 import re
 from collections.abc import Sequence
 
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError
 
 # The pod's first process, on Python 3.6 or newer. As that, it ignores signals that it has no
@@ -46,7 +47,7 @@ class Count:
             return None
         if int(match[1]) > self.seen + 1:
             raise InfrastructureError(
-                "engine",
+                Cause.ENGINE,
                 "Part of the pod's log is gone: its node rotated it before it was read.",
                 "Run again. If it recurs, print less, or raise the kubelet's containerLogMaxSize.",
             )

@@ -11,6 +11,7 @@ from cuda_matrix.engines.kubernetes.jobs import Jobs
 from cuda_matrix.engines.kubernetes.nodes import Pool
 from cuda_matrix.model.config import Cluster
 from cuda_matrix.model.engine import Launch
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError
 from cuda_matrix.model.lock import Note
 from cuda_matrix.support.errors import UsageError
@@ -38,7 +39,7 @@ class Remote:
         if pool.outage:
             reason = f"The Job is unschedulable: {pool.outage}."
             raise InfrastructureError(
-                "engine", reason, "Run again once one of these nodes is back."
+                Cause.ENGINE, reason, "Run again once one of these nodes is back."
             )
         job = manifest.job(self._work(launch, pool), self._settings)
         return self._jobs.run(job, resumable=launch.key is not None)

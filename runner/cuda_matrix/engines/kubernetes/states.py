@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from cuda_matrix.engines.kubernetes.manifest import CONTAINER
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import CellError, IncompatibleError, InfrastructureError
 from cuda_matrix.support.text import shorten
 
@@ -49,7 +50,7 @@ def failure(pod: Json) -> CellError | None:
     if was_short_of_memory(pod):
         advice = "Raise the memory under `kubernetes: resources:`."
         return InfrastructureError(
-            "out-of-memory", f"{_subject(pod)} was killed for lack of memory.", advice
+            Cause.OUT_OF_MEMORY, f"{_subject(pod)} was killed for lack of memory.", advice
         )
     if ending and ending["exitCode"] == 0:
         return None
@@ -72,19 +73,19 @@ def delay(pod: Json, seconds: float, warning: str) -> InfrastructureError:
     if not node(pod):
         why = obstacle(pod) or "no scheduler has looked at it"
         advice = "Free a GPU, raise `pending_timeout`, or check `resources` and `tolerations`."
-        return _told("engine", f"The pod was unschedulable for {seconds:g} s", why, advice)
+        return _told(Cause.ENGINE, f"The pod was unschedulable for {seconds:g} s", why, advice)
     reason = _state(pod).get("waiting", {}).get("reason")
     if reason in PULLING:
         return _pull(pod)
     why = obstacle(pod) or warning or reason or "the node has not taken it"
     advice = "Check the node and `runtime_class`. A large image may need more `pending_timeout`."
-    return _told("engine", f"{_subject(pod)} did not start in {seconds:g} s", why, advice)
+    return _told(Cause.ENGINE, f"{_subject(pod)} did not start in {seconds:g} s", why, advice)
 
 
 def refusal(message: str) -> InfrastructureError:
     """For a Job whose pod the API server will not admit."""
     advice = "Fit the `kubernetes:` settings to the namespace's quotas and policies."
-    return _told("engine", "The Job could not create its pod", message, advice)
+    return _told(Cause.ENGINE, "The Job could not create its pod", message, advice)
 
 
 def may_clear(warning: str) -> bool:
@@ -96,10 +97,10 @@ def may_clear(warning: str) -> bool:
 
 def podless(job: Json | None, seconds: float) -> InfrastructureError:
     if job is None:
-        return InfrastructureError("engine", "The Job was deleted before it had a pod.", AGAIN)
+        return InfrastructureError(Cause.ENGINE, "The Job was deleted before it had a pod.", AGAIN)
     why = "it is suspended, as by a queue" if job["spec"].get("suspend") else ""
     advice = "Check the cluster's controllers and queues, or raise `pending_timeout`."
-    return _told("engine", f"The Job had no pod after {seconds:g} s", why, advice)
+    return _told(Cause.ENGINE, f"The Job had no pod after {seconds:g} s", why, advice)
 
 
 def is_spent(job: Json, pod: Json | None) -> bool:
@@ -119,23 +120,27 @@ def _disruption(pod: Json) -> InfrastructureError | None:
     if reason == "DeadlineExceeded":
         seconds = pod["spec"].get("activeDeadlineSeconds")
         return InfrastructureError(
-            "engine", f"{subject} was ended after {seconds} s.", "Raise `run_timeout`."
+            Cause.ENGINE, f"{subject} was ended after {seconds} s.", "Raise `run_timeout`."
         )
     if reason == "Evicted":
-        cause = "disk" if re.search(r"ephemeral|EmptyDir|Disk", message) else "engine"
+        cause = Cause.DISK if re.search(r"ephemeral|EmptyDir|Disk", message) else Cause.ENGINE
         return _told(cause, f"{subject} was evicted", message, "Check the node and `resources`.")
     if target.get("status") == "True":
         what = EVICTIONS.get(target.get("reason", ""), "was stopped")
-        return _told("engine", f"{subject} {what}", target.get("message", ""), AGAIN)
+        return _told(Cause.ENGINE, f"{subject} {what}", target.get("message", ""), AGAIN)
     if reason:
-        return _told("engine", f"{subject} was turned away ({reason})", message, "Check the node.")
+        return _told(
+            Cause.ENGINE, f"{subject} was turned away ({reason})", message, "Check the node."
+        )
     if pod["metadata"].get("deletionTimestamp"):
-        return InfrastructureError("engine", f"{subject} was deleted before it finished.", AGAIN)
+        return InfrastructureError(
+            Cause.ENGINE, f"{subject} was deleted before it finished.", AGAIN
+        )
     # The kubelet sets these two alike. They differ when the control plane has lost touch with it.
     ready, containers = (_condition(pod, k).get("status") for k in ("Ready", "ContainersReady"))
     if (ready, containers) == ("False", "True") and not pod["spec"].get("readinessGates"):
         return InfrastructureError(
-            "engine", f"{subject} was lost: its node stopped answering.", AGAIN
+            Cause.ENGINE, f"{subject} was lost: its node stopped answering.", AGAIN
         )
     return None
 
@@ -145,17 +150,19 @@ def _exit(pod: Json, ending: Json) -> CellError:
     if ending.get("reason") not in ("StartError", "ContainerCannotRun"):
         last = re.sub(r"(?m)^[0-9]+(\||\.$)", "", message).strip()[-300:]
         what = f"{subject} exited with status {ending['exitCode']}"
-        return _told("engine", what, last, "Read the cell's log.")
+        return _told(Cause.ENGINE, what, last, "Read the cell's log.")
     if match := re.search(r"unsatisfied condition: (cuda>=[\d.]*\d)", message):
         return IncompatibleError(
-            "driver-too-old",
+            Cause.DRIVER_TOO_OLD,
             f"The container toolkit refuses this image on this driver: it requires {match[1]}.",
             "Upgrade the driver, or use an image for an older CUDA.",
         )
     if re.search(r"nvidia-container|CDI device", message):
         advice = "Check the node's driver and NVIDIA container toolkit."
-        return _told("gpu-not-visible", f"{subject} could not be given its GPU", message, advice)
-    return _told("engine", f"{subject} could not start", message, "Check the base, and `user`.")
+        return _told(
+            Cause.GPU_NOT_VISIBLE, f"{subject} could not be given its GPU", message, advice
+        )
+    return _told(Cause.ENGINE, f"{subject} could not start", message, "Check the base, and `user`.")
 
 
 def _no_start(pod: Json) -> InfrastructureError | None:
@@ -165,16 +172,18 @@ def _no_start(pod: Json) -> InfrastructureError | None:
         return _pull(pod)
     if reason in CANNOT_CREATE or pod["status"].get("phase") == "Failed":
         advice = "Check the `kubernetes:` settings."
-        return _told("engine", f"{_subject(pod)} could not start", message or reason or "", advice)
+        return _told(
+            Cause.ENGINE, f"{_subject(pod)} could not start", message or reason or "", advice
+        )
     return None
 
 
 def _pull(pod: Json) -> InfrastructureError:
     advice = "Check that the nodes can reach the registry, and `pull_secrets`."
-    return _told("network", f"{_subject(pod)} could not pull its image", obstacle(pod), advice)
+    return _told(Cause.NETWORK, f"{_subject(pod)} could not pull its image", obstacle(pod), advice)
 
 
-def _told(cause: str, what: str, message: str, advice: str) -> InfrastructureError:
+def _told(cause: Cause, what: str, message: str, advice: str) -> InfrastructureError:
     detail = shorten(" ".join(message.split()), 600).rstrip(".")
     return InfrastructureError(cause, f"{what}: {detail}." if detail else f"{what}.", advice)
 

@@ -22,7 +22,7 @@ class Pods:
         self._version: str | None = None
         self._stream: Stream | None = None
         # Set while the watch is down; and the error, once that has lasted too long.
-        self._patience: Deadline | None = None
+        self._deadline: Deadline | None = None
         self._error: ApiError | None = None
         self._closed = threading.Event()
         self._heard = threading.Event()
@@ -38,7 +38,7 @@ class Pods:
         self._check()
 
     def of(self, job: Json) -> Json | None:
-        """Raises InfrastructureError while the watch cannot be mended."""
+        """Raises InfrastructureError while the watch cannot be restored."""
         self._check()
         return self._pods.get(job["metadata"]["uid"])
 
@@ -68,10 +68,10 @@ class Pods:
     def _broke(self, error: ApiError) -> None:
         if error.status == EXPIRED:
             self._version = None
-        self._patience = self._patience or Deadline(self._api.patience)
-        if self._patience.is_spent() or not (error.may_pass or error.status == EXPIRED):
+        self._deadline = self._deadline or Deadline(self._api.timeout)
+        if self._deadline.is_spent() or not (error.may_pass or error.status == EXPIRED):
             self._error = error
-        self._closed.wait(self._patience.pause())
+        self._closed.wait(self._deadline.pause())
 
     def _list(self) -> None:
         answer = whole_list(self._api.ask_once, DOING, self._api.pods, SELECTOR)
@@ -94,16 +94,16 @@ class Pods:
             timeoutSeconds=RENEW_SECONDS,
         )
         self._heard.set()
-        self._error, earlier, self._patience = None, self._patience, None
+        self._error, earlier, self._deadline = None, self._deadline, None
         opened = Deadline(1)
         try:
             for line in self._stream:
                 self._take(json.loads(line))
                 earlier = None
         finally:
-            # A watch that ends as soon as it opens, having said nothing, is not mended.
+            # A watch that ends as soon as it opens, having said nothing, is not restored.
             if not opened.is_spent():
-                self._patience = earlier
+                self._deadline = earlier
         if not opened.is_spent():
             raise ApiError(DOING, 0, "the watch is closed as soon as it opens")
 

@@ -73,11 +73,8 @@ def exports(stream: BinaryIO) -> set[tuple[str, str | None]]:
 
 @contextlib.contextmanager
 def _opened(stream: BinaryIO) -> Iterator["_Elf"]:
-    # Imported late: everything but reading binaries works where it is not installed.
-    try:
-        from elftools.elf.elffile import ELFFile
-    except ImportError as error:
-        raise Unreadable("cannot be read without pyelftools, which is not installed") from error
+    from elftools.elf.elffile import ELFFile
+
     try:
         yield _Elf(ELFFile(stream), stream)
     except Unreadable:

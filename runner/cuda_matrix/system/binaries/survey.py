@@ -27,7 +27,7 @@ ZIP_ERRORS = (
 class Survey:
     binaries: list[Binary] = field(default_factory=list)
     # Why each file that should be a binary could not be read, by path.
-    unreadable: dict[str, str] = field(default_factory=dict)
+    unreadable: dict[str, Unreadable] = field(default_factory=dict)
     # Every name that a binary goes by, with the path under which it was read.
     names: dict[str, list[str]] = field(default_factory=dict)
 
@@ -75,19 +75,19 @@ def of_files(paths: Iterable[Path]) -> Survey:
             if problem := _should_be_a_library(path):
                 survey.unreadable[str(path)] = problem
         except Unreadable as error:
-            survey.unreadable[str(path)] = str(error)
+            survey.unreadable[str(path)] = error
         else:
             for name in {other.name for other in group}:
                 survey.names.setdefault(name, []).append(str(path))
     return survey
 
 
-def _should_be_a_library(path: Path) -> str | None:
+def _should_be_a_library(path: Path) -> Damaged | None:
     """An interrupted copy leaves an empty file or zeros. A bare `.so` may be a linker's script."""
     if re.fullmatch(r"lib.*\.so(\.\d+)+", path.name):
         with reading.opened(path) as stream:
             if not any(stream.read(reading.LONGEST_MAGIC)):
-                return str(Damaged("it is empty, or starts with zeros"))
+                return Damaged("it is empty, or starts with zeros")
     return None
 
 
@@ -126,6 +126,6 @@ def _add_member(survey: Survey, wheel: zipfile.ZipFile, member: zipfile.ZipInfo)
             try:
                 survey.binaries.append(reading.from_stream(copy, member.filename))
             except Damaged as error:
-                survey.unreadable[member.filename] = str(error)
+                survey.unreadable[member.filename] = error
             except OtherFormat:
                 return

@@ -87,4 +87,4 @@ def _noting(survey: Survey, path: str) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        survey.unreadable[path] = str(error)
+        survey.unreadable[path] = error

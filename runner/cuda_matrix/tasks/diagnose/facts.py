@@ -1,10 +1,11 @@
-"""What a log says of its GPU, its stack and the products that failed."""
+"""What a log says of its GPU, its stack and the matmuls that failed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from cuda_matrix.analysis.compatibility import Facts
 from cuda_matrix.analysis.logs.scan import Clue, Quote, Scan
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.model.cell import Shape
@@ -27,7 +28,7 @@ class Fact(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Facts:
+class LogFacts:
     gpu: Fact[str] | None
     # Of every GPU that the log names.
     capabilities: tuple[Fact[str], ...]
@@ -41,13 +42,27 @@ class Facts:
     # Where the program says that it has a GPU.
     working: Quote | None
 
+    def for_rules(self, capability: Fact[str] | None = None) -> Facts:
+        """Of one of its GPUs, by default the first."""
+        found: dict[str, Any] = vars(self) | {
+            "capability": capability or next(iter(self.capabilities), None)
+        }
+        names = ("gpu", "capability", "driver", "driver_cuda", "cuda", "cudnn")
+        built_for = self.architectures.value if self.architectures else ()
+        return Facts(**{n: found[n].value for n in names if found[n]}, built_for=built_for)
+
+    def quotes(self, names: Sequence[str]) -> tuple[Quote, ...]:
+        """The lines that gave these of the rules' facts, the capability aside."""
+        found: dict[str, Any] = vars(self) | {"built_for": self.architectures}
+        return tuple(found[name].quote for name in names if found.get(name))
+
     def to_json(self) -> dict[str, object]:
         capability = next(iter(self.capabilities), None)
         found = vars(self) | {"capability": capability, "free_at_failure": None}
         return {name: fact.value for name, fact in found.items() if isinstance(fact, Fact)}
 
 
-def gather(notes: Scan) -> Facts:
+def gather(notes: Scan) -> LogFacts:
     def first(name: str) -> Fact[str] | None:
         return next(map(_dotted, notes.about(name)), None)
 
@@ -60,7 +75,7 @@ def gather(notes: Scan) -> Facts:
     at_failure = min(left, key=lambda fact: fact.value, default=None)
     # Only these releases have that folder, and all are built with a CUDA 10.
     old = next((Fact("10", clue.quote) for clue in notes.about("tensorflow_core")), None)
-    return Facts(
+    return LogFacts(
         gpu=Fact(models[0].groups[0], models[0].quote) if models else None,
         capabilities=tuple(capabilities or (Fact(clue.groups[1], clue.quote) for clue in models)),
         architectures=next(filter(None, map(_architectures, notes.about("architectures"))), None),
@@ -76,7 +91,7 @@ def gather(notes: Scan) -> Facts:
 
 
 def shapes(notes: Scan) -> list[Shape]:
-    """The failed products, as far as `shapes:` can hold them."""
+    """The failed matmuls, as far as `shapes:` can hold them."""
     return list(dict.fromkeys(_shapes(notes)))
 
 

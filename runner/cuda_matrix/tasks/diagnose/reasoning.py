@@ -2,31 +2,43 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from typing import TypeVar
 
 from cuda_matrix.analysis.logs.scan import Quote, Scan, Sighting
+from cuda_matrix.analysis.wording import word
 from cuda_matrix.catalog import symptoms
 from cuda_matrix.catalog.symptoms import Weight
 from cuda_matrix.model.cell import Shape
+from cuda_matrix.model.enums import Cause
+from cuda_matrix.support.text import sentence
 from cuda_matrix.tasks.diagnose import facts as stack
-from cuda_matrix.tasks.diagnose.facts import Facts
+from cuda_matrix.tasks.diagnose.facts import LogFacts
 from cuda_matrix.tasks.diagnose.inference import infer, is_ruled_out
 
 MOST_QUOTES = 6
+CHECK = "matrix check"
+Text = TypeVar("Text", bound=str)
 # What `matrix check` can find, for a failure that suggests nothing.
-ANY_FAULT = ("user-code", "library-mismatch", "python-abi", "out-of-memory", "gpu-not-visible")
+ANY_CAUSE = (
+    Cause.USER_CODE,
+    Cause.LIBRARY_MISMATCH,
+    Cause.PYTHON_ABI,
+    Cause.OUT_OF_MEMORY,
+    Cause.GPU_NOT_VISIBLE,
+)
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    cause: str
+    cause: Cause
     reason: str
     advice: str
     evidence: tuple[Quote, ...] = ()
     # With `unknown`, what it may be; with a cause, what else.
-    candidates: tuple[str, ...] = ()
+    candidates: tuple[Cause, ...] = ()
     command: str | None = None
     shapes: tuple[Shape, ...] = ()
-    facts: Facts | None = None
+    facts: LogFacts | None = None
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -65,11 +77,11 @@ def diagnose(notes: Scan) -> Diagnosis:
     )
 
 
-def _refuted(sighting: Sighting, facts: Facts) -> bool:
+def _refuted(sighting: Sighting, facts: LogFacts) -> bool:
     """A complaint of no GPU or no library, from a program that goes on to use the GPU."""
     cause = sighting.symptom.cause
     return (
-        (cause == "gpu-not-visible" or (cause == "library-missing" and sighting.survived))
+        (cause == Cause.GPU_NOT_VISIBLE or (cause == Cause.LIBRARY_MISSING and sighting.survived))
         and sighting.weight > Weight.ERROR
         and facts.working is not None
         and facts.working.position > sighting.quote.position
@@ -81,7 +93,7 @@ def _outlived(sighting: Sighting, notes: Scan) -> bool:
         return notes.ends_well
     # An allocator that is refused tries again with less.
     is_mild = sighting.weight == Weight.WARNING or sighting.survived
-    return is_mild and sighting.symptom.cause == "out-of-memory" and sighting.went_on
+    return is_mild and sighting.symptom.cause == Cause.OUT_OF_MEMORY and sighting.went_on
 
 
 def _suspects(sightings: list[Sighting]) -> list[Sighting]:
@@ -94,7 +106,7 @@ def _suspects(sightings: list[Sighting]) -> list[Sighting]:
     ]
 
 
-def _explain(trouble: list[Sighting], facts: Facts) -> Diagnosis:
+def _explain(trouble: list[Sighting], facts: LogFacts) -> Diagnosis:
     failure = next((s for s in trouble if s.weight == Weight.VAGUE or s.symptom.is_final), None)
     leading = next(s for s in trouble if not _is_beside_the_point(s, failure))
     if found := _decide(leading, trouble, facts):
@@ -120,7 +132,7 @@ def _is_beside_the_point(sighting: Sighting, failure: Sighting | None) -> bool:
     )
 
 
-def _decide(sighting: Sighting, trouble: list[Sighting], facts: Facts) -> Diagnosis | None:
+def _decide(sighting: Sighting, trouble: list[Sighting], facts: LogFacts) -> Diagnosis | None:
     symptom = sighting.symptom
     inference = infer(sighting, facts) if sighting.weight < Weight.HINT else None
     cause = inference.cause if inference else symptom.cause
@@ -130,12 +142,13 @@ def _decide(sighting: Sighting, trouble: list[Sighting], facts: Facts) -> Diagno
     quotes, others = [sighting.quote], symptom.candidates
     if inference:
         usual = advice if cause == symptom.cause else symptoms.causes()[cause].advice
-        reason, advice = inference.reason, inference.advice or usual
+        reason = sentence(word(inference.reason))
+        advice = word(inference.advice) or usual
         quotes += inference.quotes
         others = () if inference.certain else others
     quotes += _agreeing(cause, trouble)
     candidates = tuple(other for other in others if other != cause)
-    command = symptom.command if candidates else None
+    command = (symptom.command or CHECK) if candidates else None
     return Diagnosis(cause, reason, advice, tuple(dict.fromkeys(quotes)), candidates, command)
 
 
@@ -146,17 +159,17 @@ def _agreeing(cause: str, trouble: list[Sighting]) -> list[Quote]:
     return naming[:3] + following[:1]
 
 
-def _undecided(leading: Sighting, trouble: list[Sighting], facts: Facts) -> Diagnosis:
+def _undecided(leading: Sighting, trouble: list[Sighting], facts: LogFacts) -> Diagnosis:
     symptom = leading.symptom
     named = [
         s
         for s in trouble
-        if s.symptom.cause not in (None, "unknown") and not is_ruled_out(s.symptom, facts)
+        if s.symptom.cause not in (None, Cause.UNKNOWN) and not is_ruled_out(s.symptom, facts)
     ]
-    candidates = _distinct([*symptom.candidates, *(s.symptom.cause for s in named)]) or ANY_FAULT
+    candidates = _distinct([*symptom.candidates, *(s.symptom.cause for s in named)]) or ANY_CAUSE
     if len(symptom.candidates) == len(candidates) == 1:
         return Diagnosis(candidates[0], symptom.meaning, symptom.advice, (leading.quote,))
-    if symptom.command == "matrix check":
+    if symptom.command is None:
         advice = (
             "Run `matrix check` where it failed, or `matrix check --python PATH` for another "
             "environment: it names the first layer that breaks."
@@ -166,23 +179,25 @@ def _undecided(leading: Sighting, trouble: list[Sighting], facts: Facts) -> Diag
     quotes = [s.quote for s in trouble if s.symptom is symptom] + [s.quote for s in named[:2]]
     if len(symptom.candidates) != 1:
         advice = f"{advice} {symptom.advice}".strip()
-    return Diagnosis("unknown", symptom.meaning, advice, tuple(quotes), candidates, symptom.command)
+    return Diagnosis(
+        Cause.UNKNOWN, symptom.meaning, advice, tuple(quotes), candidates, symptom.command or CHECK
+    )
 
 
 def _no_failure(harmless: list[Sighting], notes: Scan) -> Diagnosis:
     if not notes.has_text and not harmless:
         advice = "Capture both streams of the program, as in `COMMAND > run.log 2>&1`."
-        return Diagnosis("unknown", "The log is empty, or is not text.", advice)
+        return Diagnosis(Cause.UNKNOWN, "The log is empty, or is not text.", advice)
     if notes.is_bare and not harmless:
         reason = "The message is not a known one, and nothing shows that the program went on."
         advice = "Diagnose the whole log, or run `matrix check` where it was printed."
-        return Diagnosis("unknown", reason, advice, (), ANY_FAULT, "matrix check")
-    usual = symptoms.causes()["none"]
+        return Diagnosis(Cause.UNKNOWN, reason, advice, (), ANY_CAUSE, CHECK)
+    usual = symptoms.causes()[Cause.NONE]
     reason = " ".join([usual.meaning, *_distinct(map(_excuse, harmless))])
     # The first of each kind before the second of any.
     kinds = {s.symptom: s.quote for s in reversed(harmless)}
     quotes = dict.fromkeys([*sorted(kinds.values()), *(s.quote for s in harmless)])
-    return Diagnosis("none", reason, usual.advice, tuple(quotes))
+    return Diagnosis(Cause.NONE, reason, usual.advice, tuple(quotes))
 
 
 def _excuse(sighting: Sighting) -> str:
@@ -191,5 +206,5 @@ def _excuse(sighting: Sighting) -> str:
     return "The program complained of something, and went on."
 
 
-def _distinct(texts: Iterable[str | None]) -> tuple[str, ...]:
+def _distinct(texts: Iterable[Text | None]) -> tuple[Text, ...]:
     return tuple(dict.fromkeys(filter(None, texts)))

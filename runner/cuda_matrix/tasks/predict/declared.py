@@ -6,14 +6,15 @@ from dataclasses import replace
 from importlib.metadata import PathDistribution
 from pathlib import Path
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 from cuda_matrix.catalog import libraries
 from cuda_matrix.catalog.frameworks import Framework
 from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.model.environment import Label
 from cuda_matrix.support import versions
 from cuda_matrix.system.binaries.model import Binary
-
-CUDNN_FLOOR = re.compile(r"nvidia[-_]cudnn[-_]cu\d+[^;]*?[=>~]=\s*(\d+\.\d+)")
 
 
 def as_found(label: Label, families: dict[str, list[Binary]], python: Interpreter) -> Label:
@@ -55,10 +56,18 @@ def cudnn(framework: Framework, python: Interpreter) -> str | None:
     for name in dict.fromkeys(build.binary for build in framework.builds):
         if name in python.distributions:
             try:
-                requires = PathDistribution(Path(python.distributions[name]["path"])).requires
+                listed = PathDistribution(Path(python.distributions[name]["path"])).requires
+                requires = list(map(Requirement, listed or ()))
             except (OSError, ValueError, TypeError):
                 continue
-            if floors := [m[1] for line in requires or () if (m := CUDNN_FLOOR.match(line))]:
+            floors = [
+                versions.minor(specifier.version)
+                for need in requires
+                if libraries.family_of_wheel(canonicalize_name(need.name)) == "cudnn"
+                for specifier in need.specifier
+                if specifier.operator in ("==", ">=", "~=")
+            ]
+            if floors:
                 return min(floors, key=versions.parts)
     tested = framework.tested_with(python.framework_version(framework.name) or "0")
     return tested.cudnn if tested else None

@@ -2,29 +2,42 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from cuda_matrix.model.result import PREDICTIONS
+from cuda_matrix.analysis.compatibility import Conflict
+from cuda_matrix.analysis.wording import word
+from cuda_matrix.model.enums import Cause, Prediction
+from cuda_matrix.model.finding import Message
+from cuda_matrix.model.result import EvidenceEntry
 from cuda_matrix.system.binaries.model import Binary
-
-UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
 class Evidence:
     part: str
-    prediction: str
+    prediction: Prediction
     # It follows the part's name to make a sentence.
     detail: str
-    cause: str = "none"
-    advice: str = ""
+    cause: Cause = Cause.NONE
+    advice: Message | None = None
     binary: Binary | None = None
+
+    @classmethod
+    def of(cls, conflict: Conflict, prediction: Prediction) -> "Evidence":
+        if prediction == Prediction.NATIVE:
+            return cls(conflict.part, prediction, word(conflict.detail))
+        return cls(
+            conflict.part, prediction, word(conflict.detail), conflict.cause, conflict.advice
+        )
 
     def __str__(self) -> str:
         return f"{self.part} {self.detail}"
 
-    def to_json(self) -> dict[str, Any]:
-        fields = {"part": self.part, "prediction": self.prediction, "detail": self.detail}
+    def to_json(self) -> EvidenceEntry:
+        fields: EvidenceEntry = {
+            "part": self.part,
+            "prediction": self.prediction,
+            "detail": self.detail,
+        }
         if self.binary is None:
             return fields
         return {
@@ -37,4 +50,4 @@ class Evidence:
 
 def worst(evidence: Iterable[Evidence]) -> Evidence:
     """Of equals, the first."""
-    return min(evidence, key=lambda item: PREDICTIONS.index(item.prediction))
+    return min(evidence, key=lambda item: list(Prediction).index(item.prediction))

@@ -1,162 +1,169 @@
 """Takes a cell to its prediction: the tables first, and then, if they allow it, its files."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from datetime import datetime, timezone
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from rich.console import Console
-
-from cuda_matrix import __version__
-from cuda_matrix.analysis.gpu_code import JIT, NATIVE
+from cuda_matrix.analysis import compatibility, issues
+from cuda_matrix.analysis.wording import word
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.install.assembler import Assembler
 from cuda_matrix.install.interpreter import claims
-from cuda_matrix.install.layers import Installer
 from cuda_matrix.install.links import prefix_of
+from cuda_matrix.install.recipe import Recipe
 from cuda_matrix.model.cell import Cell
-from cuda_matrix.model.config import Config
+from cuda_matrix.model.enums import Cause, ExitCode, Prediction
 from cuda_matrix.model.environment import Environment, Label
 from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
-from cuda_matrix.model.lock import Lock, Note
-from cuda_matrix.model.result import AXES, Result
-from cuda_matrix.resolve.locking import Locker, Mode, Resolution
-from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.model.events import CellFinished
+from cuda_matrix.model.finding import message
+from cuda_matrix.model.lock import Lock, Note, Resolution
+from cuda_matrix.model.observations import ENV, PREFIX
+from cuda_matrix.model.result import HostEntry, Result
+from cuda_matrix.report import formats
+from cuda_matrix.report.exit_code import Results
+from cuda_matrix.resolve.locking import Locker
+from cuda_matrix.resolve.mode import Mode
+from cuda_matrix.run import entries, results_file
+from cuda_matrix.run.context import Context
+from cuda_matrix.run.folder import OutFolder
 from cuda_matrix.support import versions
-from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.progress import Progress
 from cuda_matrix.support.versions import AUTO
 from cuda_matrix.tasks.predict import rules, stack, tables
-from cuda_matrix.tasks.predict.evidence import UNKNOWN, Evidence, worst
-from cuda_matrix.tasks.predict.machine import Hardware
+from cuda_matrix.tasks.predict.evidence import Evidence, worst
+from cuda_matrix.tasks.predict.hardware import Hardware
 
 SUSPECT = "The driver must compile for it first, which can take minutes, and may then fail."
 ASSUMED = Note("assumed-driver", "no --driver was given, so this is the newest for the GPU")
 
 
+def predict(predictor: "Predictor", cells: Sequence[Cell], folder: Path | None) -> Results:
+    out = OutFolder.claim(_free_of_measurements(folder)) if folder else None
+    resolutions, results = predictor.resolve(cells), []
+    for number, cell in enumerate(cells, start=1):
+        results.append(predictor.predict(cell, resolutions[cell.id]))
+        predictor.context.progress.send(CellFinished.of(cell.id, number, len(cells), results[-1:]))
+    if out:
+        out.write_results(results, complete=True)
+        formats.write_reports(out, results)
+    # An error, such as the network's, stopped these before anything was known.
+    unread = [r for r in results if r.prediction == Prediction.UNKNOWN and not r.evidence]
+    return Results(results, ExitCode.INCOMPLETE if unread else ExitCode.OK)
+
+
 @dataclass(frozen=True)
 class Predictor:
-    machine: Hardware
-    config: Config
-    sources: Sources
-    cache: Cache
-    progress: Progress
+    hardware: Hardware
+    context: Context
 
-    def answers(self, cells: Sequence[Cell]) -> dict[str, Resolution]:
+    def resolve(self, cells: Sequence[Cell]) -> dict[str, Resolution]:
         """From matrix.lock, which is only read: its `auto` is for the driver that wrote it."""
-        answers = self._locker.answer(cells, Mode.LOOK)
-        others = [cell for cell in cells if self._is_for_another_driver(cell, answers[cell.id])]
-        return answers | self._afresh(others)
+        locker = self._locker(self.context.progress)
+        found = locker.resolve(cells, Mode.LOOK)
+        others = [cell for cell in cells if self._is_for_another_driver(cell, found[cell.id])]
+        return found | locker.resolve(others, Mode.IGNORE)
 
-    def resolve(self, cell: Cell, title: str) -> Lock:
+    def lock(self, cell: Cell, title: str) -> Lock:
         """Whatever matrix.lock says. Raises a CellError."""
-        with self.progress.task(f"Resolving {title}"):
-            (answer,) = (
-                replace(self, progress=Progress(Console(quiet=True)))._afresh([cell]).values()
-            )
-        if isinstance(answer, CellError):
-            raise answer
-        assert answer
-        return answer
+        with self.context.progress.task("resolve", f"Resolving {title}"):
+            resolution = self._locker(Progress()).resolve([cell], Mode.IGNORE)[cell.id]
+        if isinstance(resolution, CellError):
+            raise resolution
+        assert resolution
+        return resolution
 
-    def assemble(self, cell: Cell, lock: Lock | None) -> Environment:
-        installer = Installer(self.sources, self.cache, self.progress)
-        return Assembler(installer, self._locker, None).assemble(cell, lock)
+    def install(self, cell: Cell, lock: Lock | None) -> Environment:
+        return Recipe.of(cell, lock, self.context.cache).install(self.context.installer)
 
-    def predict(self, cell: Cell, answer: Resolution) -> Result:
+    def predict(self, cell: Cell, resolution: Resolution) -> Result:
         """Whatever goes wrong becomes a result too."""
-        label = (
-            Label.of(cell.framework, answer)
-            if isinstance(answer, Lock)
-            else claims(cell, None, None)
-        )
+        lock = resolution if isinstance(resolution, Lock) else None
+        label = Label.of(cell.framework, lock) if lock else claims(cell, None, None)
+        notes = [*(lock.notes if lock else ()), *[ASSUMED] * self.hardware.assumed]
         try:
-            if isinstance(answer, CellError):
-                raise answer
+            if isinstance(resolution, CellError):
+                raise resolution
             with one_cell():
-                result = self._predict(cell, answer, label)
+                return self._predict(cell, lock, label, notes).public()
         except CellError as error:
-            prediction = "unavailable" if isinstance(error, UnavailableError) else UNKNOWN
-            result = self._entry(cell, label, prediction, error.cause, error.reason, error.advice)
-        notes = [
-            *(answer.notes if isinstance(answer, Lock) else ()),
-            *[ASSUMED] * self.machine.assumed,
-        ]
-        return replace(result, notes=[*map(asdict, notes), *result.notes]).public()
+            absent = isinstance(error, UnavailableError)
+            return replace(
+                self._entry(cell, label, notes),
+                prediction=Prediction.UNAVAILABLE if absent else Prediction.UNKNOWN,
+                cause=error.cause,
+                reason=error.reason,
+                advice=error.advice,
+            ).public()
 
-    def _predict(self, cell: Cell, lock: Lock | None, label: Label) -> Result:
-        found = list(tables.evidence(self.machine, label.cuda, label.cudnn))
+    def _predict(self, cell: Cell, lock: Lock | None, label: Label, notes: list[Note]) -> Result:
+        facts = self.hardware.facts(label.cuda, label.cudnn)
+        found = list(tables.evidence(facts))
         if cell.image or (lock and lock.cuda_from == "base"):
+            part, advice = f"The image {cell.image or cell.base}", message("copy-libraries-out")
             detail = "can be seen only in a container, so its files were not read"
-            advice = "Run the cell, or copy the libraries out and name them with `path:` or `env:`."
-            found.append(
-                Evidence(f"The image {cell.image or cell.base}", UNKNOWN, detail, advice=advice)
-            )
-            return self._judged(cell, label, found, [])
+            found.append(Evidence(part, Prediction.UNKNOWN, detail, advice=advice))
+            return self._judged(cell, label, found, notes)
         # Gigabytes of packages could not change this answer.
-        if lock and tables.obstacle(self.machine, label.cuda, label.cudnn):
-            return self._judged(cell, label, found, [])
-        environment = self.assemble(cell, lock)
-        prefix = prefix_of(environment.layers, self.cache)
+        if lock and tables.obstacle(facts):
+            return self._judged(cell, label, found, notes)
+        environment = self.install(cell, lock)
+        prefix = prefix_of(environment.layers, self.context.cache)
         files = stack.read(environment, prefix)
-        found = list(rules.evidence(self.machine, files))
-        notes = list(rules.optional_parts(self.machine, files))
+        found = list(rules.evidence(self.hardware, files))
+        native_only = frameworks.get(cell.framework).native_only
+        if worst(found).prediction == Prediction.NATIVE and not native_only:
+            notes = [*notes, *rules.optional_parts(self.hardware, files)]
         result = self._judged(cell, files.label, found, notes)
-        roots = {"<prefix>": prefix}
+        roots = {PREFIX: prefix}
         if cell.env and environment.host_files:
-            roots["<env>"] = environment.host_files.root
+            roots[ENV] = environment.host_files.root
         for item in result.evidence:
             for name, root in roots.items():
-                if item.get("path", "").startswith(f"{root}/"):
-                    item["path"] = name + item["path"].removeprefix(str(root))
+                if (path := item.get("path")) and path.startswith(f"{root}/"):
+                    item["path"] = name + path.removeprefix(str(root))
         return replace(result, fingerprint=environment.fingerprint)
 
     def _judged(self, cell: Cell, label: Label, found: list[Evidence], notes: list[Note]) -> Result:
         decisive = worst(found)
-        reason = f"{decisive}." + f" {SUSPECT}" * (decisive.prediction == JIT)
-        if decisive.prediction == NATIVE:
+        reason = f"{decisive}." + f" {SUSPECT}" * (decisive.prediction == Prediction.JIT)
+        if decisive.prediction == Prediction.NATIVE:
             reason = "Its main libraries have native code for this GPU, and the driver suits them."
-        if decisive.prediction != NATIVE or frameworks.get(cell.framework).native_only:
-            notes = []
-        for fault in tables.known_faults(self.machine, label.cuda, label.cudnn):
-            if fault.cause == "known-bug":
-                notes.append(Note("known-fault", f"{fault.what}. {fault.mend.rstrip('.')}"))
+        known = [
+            Note("known-fault", f"{issue.summary}. {issue.fix.rstrip('.')}")
+            for issue in issues.matching(self.hardware.facts(label.cuda, label.cudnn))
+            if issue.cause == Cause.KNOWN_BUG
+        ]
         return replace(
-            self._entry(cell, label, decisive.prediction, decisive.cause, reason, decisive.advice),
-            evidence=[item.to_json() for item in found],
-            notes=list(map(asdict, notes)),
-        )
-
-    def _entry(
-        self, cell: Cell, label: Label, prediction: str, cause: str, reason: str, advice: str
-    ) -> Result:
-        gpu = self.machine.gpu
-        return Result(
-            id=cell.id,
-            requested=cell.requested(),
-            resolved={axis: getattr(label, axis) for axis in AXES},
-            measured_at=datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
-            tool_version=__version__,
-            source="predicted",
-            host={"gpu": gpu.name, "capability": gpu.capability, "driver": self.machine.driver},
-            verdict=prediction,
-            cause=cause,
+            self._entry(cell, label, notes + known),
+            prediction=decisive.prediction,
+            cause=decisive.cause,
             reason=reason,
-            advice=advice,
-            config=self.config.path.name,
+            advice=word(decisive.advice),
+            evidence=[item.to_json() for item in found],
         )
 
-    @property
-    def _locker(self) -> Locker:
-        return Locker(self.config, self.sources, self.machine.toolkit.version, self.progress)
+    def _entry(self, cell: Cell, label: Label, notes: list[Note]) -> Result:
+        gpu, driver = self.hardware.gpu, self.hardware.driver
+        host: HostEntry = {"gpu": gpu.name, "capability": gpu.capability, "driver": driver}
+        entry = entries.begin(cell, label, self.context.config, notes)
+        return replace(entry, source="predicted", host=host)
 
-    def _afresh(self, cells: Sequence[Cell]) -> dict[str, Resolution]:
-        unlocked = replace(self.config, path=self.cache.root / "no-such-folder" / "matrix.yaml")
-        return replace(self._locker, config=unlocked).answer(cells, Mode.LOOK)
+    def _locker(self, progress: Progress) -> Locker:
+        context = self.context
+        return Locker(context.config, context.sources, self.hardware.toolkit.version, progress)
 
-    def _is_for_another_driver(self, cell: Cell, answer: Resolution) -> bool:
-        if not isinstance(answer, Lock) or cell.cuda != AUTO:
+    def _is_for_another_driver(self, cell: Cell, lock: Resolution) -> bool:
+        if not isinstance(lock, Lock) or cell["cuda"] != AUTO:
             return False
-        supported = self.machine.toolkit.version
         if frameworks.get(cell.framework).follows_driver:
-            return not versions.begins(answer.cuda, supported)
-        return versions.major(answer.cuda) > versions.major(supported)
+            return not versions.begins(lock.cuda, self.hardware.toolkit.version)
+        conflict = compatibility.driver_for_cuda(self.hardware.facts(lock.cuda))
+        return conflict is not None and conflict.blocks
+
+
+def _free_of_measurements(folder: Path) -> Path:
+    path = folder / "results.json"
+    if path.is_file() and not all(r.is_prediction for r in results_file.read(path).results):
+        raise UsageError(f"--out: {path} is from a real run. Name another folder for predictions.")
+    return folder

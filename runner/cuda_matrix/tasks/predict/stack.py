@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from cuda_matrix.catalog import frameworks, libraries, predictions
+from cuda_matrix.catalog import frameworks, libraries
 from cuda_matrix.install import existing
 from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.model.environment import Environment, Label
 from cuda_matrix.support import versions
 from cuda_matrix.system.binaries import sonames, survey, unmet
-from cuda_matrix.system.binaries.model import Binary
+from cuda_matrix.system.binaries.model import Binary, Unreadable
 from cuda_matrix.system.binaries.unmet import Unmet
 from cuda_matrix.system.loader import loader_cache
 from cuda_matrix.tasks.predict import declared
@@ -30,7 +30,7 @@ class Stack:
     core: list[Binary] | None
     optional: list[Binary]
     unmet: list[Unmet]
-    unreadable: dict[str, str]
+    unreadable: dict[str, Unreadable]
     # The CUDA release of its run-time compiler, and the cuDNN that it was built with.
     compiler: str | None
     built_for_cudnn: str | None
@@ -39,7 +39,8 @@ class Stack:
 def read(environment: Environment, prefix: Path) -> Stack:
     """Only the cell's Python is started, to say where it imports from."""
     label = environment.label
-    framework, traits = frameworks.get(label.framework), predictions.traits(label.framework)
+    framework = frameworks.get(label.framework)
+    traits = framework.binaries
     variables = {"PYTHONPATH": "", "PYTHONNOUSERSITE": "1"}
     variables = dict(environment.kept) if environment.host_files else variables
     python = existing.describe(str(prefix / environment.python), "the cell", variables)
@@ -60,12 +61,14 @@ def read(environment: Environment, prefix: Path) -> Stack:
         families.pop("cudnn", None)
     label = declared.as_found(label, families, python)
 
-    deciders = [name for name in families if predictions.is_deciding(name)]
+    deciders = [name for name in families if libraries.is_deciding(name)]
     deciding = [binary for name in deciders for binary in families[name]]
     users = _with_needs([*core, *deciding], theirs.binaries)
     missing = [x for x in unmet.find(theirs, users) if sonames.is_cuda(x.soname)]
     needed = {name for user in users for name in user.needed}
-    compiler = traits.compiler and declared.wheel(traits.compiler, python, label.cuda)
+    compiler = None
+    if traits.compiler:
+        compiler = declared.wheel(traits.compiler.wheel, python, label.cuda)
     return Stack(
         label=label,
         families=families,
@@ -90,7 +93,7 @@ def _nvidia_s(paths: list[Path]) -> survey.Survey:
     for path in paths:
         if _is_nvidia_s(path.name) and os.path.exists(path):
             first.setdefault(path.name, path)
-    return survey.of_files(path for name, path in first.items() if not predictions.is_unused(name))
+    return survey.of_files(path for name, path in first.items() if not libraries.is_unused(name))
 
 
 def _is_nvidia_s(name: str) -> bool:

@@ -26,16 +26,12 @@ class Attempts:
 
     def set_aside(self, stack: str, by: str, reason: str) -> None:
         self.made.append(Attempt(stack, by, reason.strip()))
-        self.progress.say(f"Set aside ({by}): {stack}", style="bold")
-
-    @property
-    def had_errors(self) -> bool:
-        return any(attempt.by == ERROR for attempt in self.made)
+        self.progress.say(f"Set aside ({by}): {stack}")
 
 
 def describe(cell: Cell, lock: Lock | None = None) -> str:
     if cell.env:
         return "what is installed"
-    version, cuda = (lock.version, lock.cuda) if lock else (cell.version, cell.cuda)
+    version, cuda = (lock.version, lock.cuda) if lock else (cell.version, cell["cuda"])
     words = [cell.framework, *([version] if version and version != AUTO else [])]
     return " ".join(words) + f" on CUDA {cuda}" * (cuda != AUTO)

@@ -13,7 +13,7 @@ from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.support import versions, workers
 from cuda_matrix.support.versions import AUTO, Span
 from cuda_matrix.tasks.predict import tables
-from cuda_matrix.tasks.predict.machine import Hardware
+from cuda_matrix.tasks.predict.hardware import Hardware
 from cuda_matrix.tasks.suggest.constraints import Constraints
 
 # In each direction from where the search starts.
@@ -24,8 +24,8 @@ PYTHONS = ("3.7", "3.10", "3.12")
 
 @dataclass(frozen=True)
 class Candidates:
-    wish: Constraints
-    machine: Hardware
+    constraints: Constraints
+    hardware: Hardware
     sources: Sources
     # The versions that are installed, if the change from them should be small.
     start: dict[str, str | None]
@@ -33,8 +33,8 @@ class Candidates:
     def releases(self) -> Iterator[str]:
         """From the newest down, or outwards from the one that is installed."""
         installed = self.start.get("version")
-        if self.wish.framework.native_only or "version" in self.wish.kept:
-            yield self.wish.kept.get("version", AUTO)
+        if self.constraints.framework.native_only or "version" in self.constraints.kept:
+            yield self.constraints.kept.get("version", AUTO)
         elif installed:
             yield versions.cut(installed, 3)
             outwards = zip_longest(self._walk(installed, up=True), self._walk(installed, up=False))
@@ -43,34 +43,36 @@ class Candidates:
             yield from self._walk(None, up=False)
 
     def builds(self, release: str) -> list[Build]:
-        return [b for b in self.wish.framework.builds if release == AUTO or release in b.versions]
+        return [
+            b for b in self.constraints.framework.builds if release == AUTO or release in b.versions
+        ]
 
     def cudas(self, release: str) -> list[str]:
         """What each build comes with, and then the fewest others that could make a difference."""
         builds = [build for build in self.builds(release) if self._usable(build)]
-        plain = not self.wish.framework.follows_driver and any(not b.index for b in builds)
-        if kept := self.wish.kept.get("cuda"):
+        plain = not self.constraints.framework.follows_driver and any(not b.index for b in builds)
+        if kept := self.constraints.kept.get("cuda"):
             return [*[AUTO] * plain, kept] if builds else []
         found = [*[AUTO] * plain, versions.minor(self.start.get("cuda") or "")]
         found += [own for build in builds if (own := made_with(build))]
         for build in builds:
             usable = self._usable(build)
-            native = [t for t in usable if t.compiles_for(self.machine.gpu.capability)] or usable
+            native = [t for t in usable if t.compiles_for(self.hardware.gpu.capability)] or usable
             # The driver supports these in full, not only under minor-version compatibility.
-            whole = [t for t in native if t.version in Span(last=self.machine.toolkit.version)]
+            whole = [t for t in native if t.version in Span(last=self.hardware.toolkit.version)]
             ends = [*whole[-1:], *(whole or native)[:1]]
             found += [toolkit.version for toolkit in (ends[::-1] if self.start else ends)]
         allowed = {AUTO, *(toolkit.version for build in builds for toolkit in self._usable(build))}
         return [cuda for cuda in dict.fromkeys(found) if cuda in allowed]
 
     def _usable(self, build: Build) -> list[Toolkit]:
-        kept = self.wish.kept.get("cuda", "")
+        kept = self.constraints.kept.get("cuda", "")
         return [
             toolkit
             for toolkit in toolkits.known()
             if toolkit.version in build.cuda
             and versions.agree(toolkit.version, kept)
-            and not tables.obstacle(self.machine, toolkit.version)
+            and not tables.obstacle(self.hardware.facts(toolkit.version))
         ]
 
     def _walk(self, start: str | None, up: bool) -> Iterator[str]:
@@ -82,13 +84,13 @@ class Candidates:
 
     def _next(self, release: str | None, up: bool) -> str | None:
         """The nearest minor release beyond this one that has a build worth a look."""
-        bound = [f"<{release}"] if release else []
+        bound = f"<{release}" if release else ""
         if release and up:
-            bound = [Span(last=release).specifiers()[0].replace("<", ">=")]
+            bound = f">={versions.following(release)}"
         beyond = Span(first=release or "") if up else Span(last=release or "")
         questions = [
-            (build.binary, ",".join([*build.versions.specifiers(), *bound]), python)
-            for build in self.wish.framework.builds
+            (build.binary, str(build.versions.specifiers & bound), python)
+            for build in self.constraints.framework.builds
             if self._usable(build) and _overlap(build.versions, beyond)
             for python in self._pythons
         ]
@@ -102,7 +104,7 @@ class Candidates:
 
     @cached_property
     def _pythons(self) -> list[str]:
-        if kept := self.wish.kept.get("python"):
+        if kept := self.constraints.kept.get("python"):
             return [versions.minor(kept)]
         offered = self.sources.pythons
         return list(dict.fromkeys([offered[0], *(p for p in PYTHONS if p in offered)]))

@@ -17,6 +17,7 @@ from cuda_matrix.model.cell import Cell, LocalPath
 from cuda_matrix.model.config import Config
 from cuda_matrix.support import versions
 from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.files import StrPath
 from cuda_matrix.support.versions import AUTO
 
 # Kept with no version named: whichever is installed.
@@ -32,8 +33,9 @@ class Constraints:
 
     @classmethod
     def parse(
-        cls, framework: str | None, keeps: Sequence[str], python: str | None, config: Config
+        cls, framework: str | None, keeps: Sequence[str], python: StrPath | None, config: Config
     ) -> "Constraints":
+        keeps = [keeps] if isinstance(keeps, str) else keeps
         names, kept = set(), dict[str, str]()
         typed = [("FRAMEWORK", framework)] if framework is not None else []
         for where, text in [*typed, *(("--keep", x) for keep in keeps for x in keep.split(","))]:
@@ -91,7 +93,7 @@ def _term(where: str, text: str) -> tuple[str | None, str, str]:
         axis = match[1] or {"cu": "cuda", "py": "python"}[match[3]]
         number = match[2] if match[1] else text
         return None, axis, values.version(node(number), axis) if number else AUTO
-    name, version = values.framework(node(text))
+    name, version = values.framework(node(text), "framework")
     return name, "version", version
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from cuda_matrix.catalog import toolkits
+from cuda_matrix.analysis import compatibility
 from cuda_matrix.catalog.frameworks import Build
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.errors import CellError, UnavailableError
 from cuda_matrix.model.lock import Lock
-from cuda_matrix.model.result import AXES
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import AUTO, Span
 from cuda_matrix.tasks.predict import tables
@@ -16,7 +15,7 @@ from cuda_matrix.tasks.predict.predictor import Predictor
 from cuda_matrix.tasks.suggest.attempts import ERROR, Attempts, describe
 from cuda_matrix.tasks.suggest.candidates import Candidates, build_of, made_with
 
-Resolved = tuple[Cell, Lock]
+Candidate = tuple[Cell, Lock]
 JIT_AT_BEST = "CUDA {} is older than this GPU: it is JIT only at best."
 
 
@@ -33,9 +32,9 @@ class Ranking:
     # PyTorch's own index is often out of reach where the default one is not.
     _has_own_index: bool = True
 
-    def __iter__(self) -> Iterator[Resolved]:
+    def __iter__(self) -> Iterator[Candidate]:
         """First the stacks as their makers pin them, then others, then those with only PTX."""
-        kept = self.candidates.wish.kept.get("cuda")
+        kept = self.candidates.constraints.kept.get("cuda")
         if kept and self._predates_gpu(kept) and not self.with_jit:
             self.attempts.set_aside("every stack", "tables", JIT_AT_BEST.format(kept))
             return
@@ -48,14 +47,16 @@ class Ranking:
             named = {made_with(build) for build in self.candidates.builds(release)}
             for cell, lock in self._stacks(release):
                 if self._predates_gpu(lock.cuda):
-                    if cell.cuda == AUTO or cell.cuda in named:
+                    if cell["cuda"] == AUTO or cell["cuda"] in named:
                         self.give_up_on(cell, lock)
-                        oldest = release if cell.cuda == AUTO else oldest
+                        oldest = release if cell["cuda"] == AUTO else oldest
                     slow.append((cell, lock))
                     if not self.with_jit:
                         reason = JIT_AT_BEST.format(lock.cuda)
                         self.attempts.set_aside(describe(cell, lock), "tables", reason)
-                elif cell.cuda not in named and any(n.kind == "overridden-pin" for n in lock.notes):
+                elif cell["cuda"] not in named and any(
+                    n.kind == "overridden-pin" for n in lock.notes
+                ):
                     overriding.append((cell, lock))
                 else:
                     yield cell, lock
@@ -66,69 +67,68 @@ class Ranking:
         """The framework's own kernels are at fault."""
         self._hopeless.add(self._build(cell, lock))
 
-    def _stacks(self, release: str) -> Iterator[Resolved]:
-        wish = self.candidates.wish
+    def _stacks(self, release: str) -> Iterator[Candidate]:
+        constraints = self.candidates.constraints
         cudas = self.candidates.cudas(release)
-        if not cudas and "version" in wish.kept:
+        if not cudas and "version" in constraints.kept:
             # The resolver or the tables can then say what is wrong.
-            cudas = [wish.kept.get("cuda", AUTO)]
+            cudas = [constraints.kept.get("cuda", AUTO)]
         for cuda in cudas:
             builds = self.candidates.builds(release)
             build = next((b for b in builds if cuda != AUTO and cuda in b.cuda), None)
             own_index = bool(build and build.index)
             if (release, build) in self._hopeless or (own_index and not self._has_own_index):
                 continue
-            cudnn = wish.kept.get("cudnn", AUTO)
-            cell = Cell(framework=wish.framework.name, version=release, cuda=cuda, cudnn=cudnn)
+            cudnn = constraints.kept.get("cudnn", AUTO)
+            cell = Cell(framework=constraints.framework.name).with_axes(
+                {"version": release, "cuda": cuda, "cudnn": cudnn}
+            )
             try:
                 cell, lock = self._resolve(cell)
             except UnavailableError as absence:
                 # That one of our own guesses at a CUDA does not exist is no news.
-                if cuda in (cudas[0], wish.kept.get("cuda")):
+                if cuda in (cudas[0], constraints.kept.get("cuda")):
                     reason = absence.in_full
                     self.attempts.set_aside(describe(cell), "index", reason)
-            except CellError as trouble:
+            except CellError as error:
                 if not own_index:
                     raise
                 self._has_own_index = False
-                reason = f"Builds from PyTorch's own index are left out. {trouble.reason}"
+                reason = f"Builds from PyTorch's own index are left out. {error.reason}"
                 self.attempts.set_aside(describe(cell), ERROR, reason)
             else:
                 if self._is_worth_a_look(cell, lock):
                     yield cell, lock
 
     def _is_worth_a_look(self, cell: Cell, lock: Lock) -> bool:
-        stack = {axis: getattr(lock, axis) for axis in AXES}
-        if lock.fingerprint in self._seen or not self.candidates.wish.allows(stack):
+        if lock.fingerprint in self._seen or not self.candidates.constraints.allows(lock.versions):
             return False
         self._seen.add(lock.fingerprint)
-        if obstacle := tables.obstacle(self.predictor.machine, lock.cuda, lock.cudnn):
+        if obstacle := tables.obstacle(self.predictor.hardware.facts(lock.cuda, lock.cudnn)):
             self.attempts.set_aside(describe(cell, lock), "tables", f"{obstacle}.")
         return obstacle is None
 
-    def _resolve(self, cell: Cell) -> Resolved:
+    def _resolve(self, cell: Cell) -> Candidate:
         """On the user's Python if it can be, and with a cuDNN that still supports the GPU."""
-        wish, title = self.candidates.wish, describe(cell)
+        constraints, title = self.candidates.constraints, describe(cell)
         try:
-            cell = replace(
-                cell, python=wish.kept.get("python", versions.minor(wish.python.version))
-            )
-            lock = self.predictor.resolve(cell, title)
+            python = constraints.kept.get("python", versions.minor(constraints.python.version))
+            cell = cell.with_axes({"python": python})
+            lock = self.predictor.lock(cell, title)
         except UnavailableError:
-            if "python" in wish.kept:
+            if "python" in constraints.kept:
                 raise
-            cell = replace(cell, python=AUTO)
-            lock = self.predictor.resolve(cell, f"{title}, on any Python")
-        last = tables.last_cudnn(self.predictor.machine)
-        if cell.cudnn == AUTO and last and lock.cudnn and lock.cudnn not in Span(last=last):
-            cell = replace(cell, cudnn=last)
-            lock = self.predictor.resolve(cell, f"{title}, with cuDNN {last}")
+            cell = cell.with_axes({"python": AUTO})
+            lock = self.predictor.lock(cell, f"{title}, on any Python")
+        last = tables.last_cudnn(self.predictor.hardware)
+        if cell["cudnn"] == AUTO and last and lock.cudnn and lock.cudnn not in Span(last=last):
+            cell = cell.with_axes({"cudnn": last})
+            lock = self.predictor.lock(cell, f"{title}, with cuDNN {last}")
         words = [cell.framework, versions.cut(lock.version or "", 3), f"cuda{lock.cuda}"]
         return replace(cell, id="-".join(filter(None, words))), lock
 
     def _predates_gpu(self, cuda: str) -> bool:
-        toolkit = toolkits.find(cuda)
-        return bool(toolkit and toolkit.predates(self.predictor.machine.gpu.capability))
+        return compatibility.predates(cuda, self.predictor.hardware.gpu.capability)
 
     def _build(self, cell: Cell, lock: Lock) -> tuple[str, Build]:
         return cell.version, build_of(cell.framework, lock)

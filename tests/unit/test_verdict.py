@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace as changed
 
 from cuda_matrix.analysis.verdict import judge
+from cuda_matrix.analysis.wording import word
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.observations import Loaded, Machine, Observations, Probe
 
@@ -23,8 +25,8 @@ def verdict(*probes, label=LABEL, machine=GPU, loaded=OURS, native_code=None):
     return finding.verdict, finding.cause
 
 
-def failed(detail, rung="framework", outcome="failed", name="torch.matmul", **more):
-    return Probe(name, rung, outcome, detail, **more)
+def failed(detail, stage="framework", outcome="failed", name="torch.matmul", **more):
+    return Probe(name, stage, outcome, detail, **more)
 
 
 def with_cuda(version):
@@ -34,7 +36,7 @@ def with_cuda(version):
 
 def test_a_pass_needs_the_framework_to_have_computed_on_the_gpu():
     assert verdict(RIGHT) == ("pass", "none")
-    native_only = replace(RIGHT, rung="cublas")
+    native_only = changed(RIGHT, stage="cublas")
     assert verdict(native_only, Probe("torch.import", "import", "ok", "")) == ("error", "unknown")
 
 
@@ -64,7 +66,7 @@ def test_source_quoted_in_a_traceback_is_not_a_symptom():
 def test_a_cpu_fallback_is_explained_by_what_was_logged():
     fallback = failed("JAX fell back to the CPU", outcome="cpu")
     assert verdict(fallback) == ("fail", "gpu-not-visible")
-    logged = replace(fallback, output="RuntimeError: Outdated cuDNN installation found.")
+    logged = changed(fallback, output="RuntimeError: Outdated cuDNN installation found.")
     assert verdict(logged) == ("fail", "library-mismatch")
 
 
@@ -119,7 +121,7 @@ def test_without_a_gpu_a_stack_that_has_no_cuda_at_all_fails():
     cupy = {"label": Label("cupy"), "loaded": own_runtime, "machine": Machine()}
     assert verdict(imported, **cupy) == ("fail", "library-missing")
     assert verdict(imported, machine=Machine()) == ("untested", "none")
-    cpu_build = replace(imported, facts={"built_for_cuda": None})
+    cpu_build = changed(imported, facts={"built_for_cuda": None})
     assert verdict(cpu_build, machine=Machine()) == ("fail", "library-missing")
 
 
@@ -146,7 +148,7 @@ def test_a_runtime_linked_into_the_framework_does_not_change_the_label():
 
 
 @pytest.mark.parametrize(
-    ("name", "outcome", "detail", "cuda", "machine", "mend"),
+    ("name", "outcome", "detail", "cuda", "machine", "fix"),
     [
         ("cublas.sgemm float32 2097153x2x2", "wrong", "", "9.0", ("GTX 1080", "6.1"), "CUDA 9.2"),
         ("torch.matmul float32 2x2x2", "failed", "EXECUTION_FAILED", "9.0", ("T4", "7.5"), "10.0"),
@@ -154,17 +156,33 @@ def test_a_runtime_linked_into_the_framework_does_not_change_the_label():
         ("torch.convolution float16 1x32", "wrong", "", "11.3", ("GTX 1660", "7.5"), "10.2"),
         (
             *("torch.compiled-kernel", "failed", "invalid value for --gpu-architecture (-arch)"),
-            *("11.7", ("RTX 4090", "8.9"), "CUDA 11.8 mends it"),
+            *("11.7", ("RTX 4090", "8.9"), "Fixed in CUDA 11.8"),
         ),
     ],
 )
-def test_known_faults_name_what_mends_them(name, outcome, detail, cuda, machine, mend):
+def test_known_issues_name_their_fix(name, outcome, detail, cuda, machine, fix):
     def finding(cuda):
         stack = with_cuda(cuda)
         probes = (failed(detail, outcome=outcome, name=name),)
         seen = Observations(Machine(*machine, "580.1"), probes, stack["loaded"])
         return judge(stack["label"], seen).finding
 
-    assert (finding(cuda).cause, mend in finding(cuda).advice) == ("known-bug", True)
+    assert (finding(cuda).cause, fix in word(finding(cuda).advice)) == ("known-bug", True)
     # Only the float16 convolution's fault goes by the card and not by the release.
     assert (finding("12.8").cause == "known-bug") == ("convolution" in name)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "problem", "expected"),
+    [
+        ("failed", "no-library", ("fail", "library-missing")),
+        ("failed", "bad-reference", ("error", "unknown")),
+        ("cpu", "cpu-build", ("fail", "gpu-not-visible")),
+        ("cpu", None, ("fail", "gpu-not-visible")),
+        ("crashed", "killed", ("error", "out-of-memory")),
+        ("timeout", "still-compiling", ("error", "jit-timeout")),
+    ],
+)
+def test_what_a_probe_finds_by_itself_is_judged_whatever_its_wording(outcome, problem, expected):
+    for detail in ("reworded", "CUDA out of memory", "undefined symbol: x"):
+        assert verdict(failed(detail, outcome=outcome, problem=problem)) == expected

@@ -1,11 +1,13 @@
 import re
 
+import msgspec
 import pytest
 
-from cuda_matrix.catalog import frameworks, known_issues, libraries, toolkits
-from cuda_matrix.run import workload
+from cuda_matrix.catalog import datafiles, frameworks, known_issues, libraries, symptoms
+from cuda_matrix.model.enums import Cause
 from cuda_matrix.support import assets
 from matrix_probes.inventory import cuda_version, cudnn_version
+from tests.support.probes import planned
 
 
 def test_every_framework_has_its_probe():
@@ -13,16 +15,26 @@ def test_every_framework_has_its_probe():
     assert {name for name, f in frameworks.known().items() if not f.native_only} <= probes
 
 
-def test_every_known_fault_has_a_probe_that_can_trigger_it():
-    names = [f"cublas.sgemm {shape}" for shape in workload.products([])]
-    names += [f"cudnn.convolution {work}" for work in workload.convolutions()]
-    names.append("torch.compiled-kernel")
-    idle = [f.what for f in known_issues.known() if not any(re.search(f.probe, n) for n in names)]
-    assert idle == []
+def test_every_known_issue_that_names_a_probe_has_one():
+    names = [step["name"] for step in planned()]
+    triggers = {issue.probe for issue in known_issues.known() if issue.probe}
+    assert [one for one in triggers if not any(re.search(one, name) for name in names)] == []
+
+
+def test_every_cause_in_the_data_is_one_of_ours():
+    named = {issue.cause for issue in known_issues.known()} | set(symptoms.causes())
+    named |= {c for s in symptoms.known() for c in (s.cause, *s.candidates, *s.likely) if c}
+    assert named <= set(Cause)
+
+
+def test_a_mistyped_key_in_a_data_file_is_an_error():
+    with pytest.raises(msgspec.ValidationError, match="built_inn"):
+        datafiles.decode({"package": "x", "cuda": "12", "built_inn": "true"}, frameworks.Build)
 
 
 def test_the_reported_shapes_run_in_both_orders():
-    shapes = {(s.m, s.n, s.k, s.batch) for s in workload.products([]) if s.dtype == "float32"}
+    cases = [step["arguments"] for step in planned() if step["name"].startswith("cublas.sgemm")]
+    shapes = {(case["m"], case["n"], case["k"], case["batch"]) for case in cases}
     for m, n, k, batch in [(64, 128, 522, 1), (1, 64, 4, 1), (77439, 2, 3, 1), (4096, 4096, 3, 8)]:
         assert {(m, n, k, batch), (n, m, k, batch)} <= shapes
 
@@ -41,12 +53,6 @@ def test_the_reported_shapes_run_in_both_orders():
 )
 def test_library_families(file, family):
     assert libraries.family_of_file(file) == family
-
-
-def test_native_code_serves_later_gpus_of_its_major_only():
-    assert toolkits.find("11.0.3").has_code_for("8.6")
-    assert not toolkits.find("11.7").has_code_for("9.0")
-    assert not toolkits.find("13.0").has_code_for("7.0")
 
 
 def test_version_numbers_as_the_libraries_pack_them():

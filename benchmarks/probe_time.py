@@ -1,8 +1,8 @@
-"""The whole ladder against a bare import and one product, on this machine's GPU.
+"""All the probes against a bare import and one matmul, on this machine's GPU.
 
-    python benchmarks/ladder.py PYTHON [FRAMEWORK...]
+    python benchmarks/probe_time.py PYTHON [FRAMEWORK...]
 
-PYTHON is an environment's interpreter. `ladder` runs from the probes' first process to their last
+PYTHON is an environment's interpreter. `probes` runs from their first process to their last
 answer; `command` is all of `matrix run --fresh --engine local`. Each is the median of the rounds,
 after one that warms the file and kernel caches.
 """
@@ -72,9 +72,9 @@ def main(python, *frameworks):
             rounds = [
                 (bare(python, framework), *ours(folder, "--fresh")) for _ in range(ROUNDS + 1)
             ]
-            alone, ladder, whole = map(statistics.median, zip(*rounds[1:], strict=True))
-            rows.append([framework, alone, 2 * alone + 3, ladder, whole, ours(folder)[1]])
-    print(tabulate(rows, ["", "bare", "target", "ladder", "command", "cached"], floatfmt=".1f"))
+            alone, probes, whole = map(statistics.median, zip(*rounds[1:], strict=True))
+            rows.append([framework, alone, 2 * alone + 3, probes, whole, ours(folder)[1]])
+    print(tabulate(rows, ["", "bare", "target", "probes", "command", "cached"], floatfmt=".1f"))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from cuda_matrix.analysis.compatibility import Facts
 from cuda_matrix.catalog import gpus, toolkits
 from cuda_matrix.catalog.gpus import GpuModel
 from cuda_matrix.catalog.toolkits import Toolkit
@@ -43,6 +44,12 @@ class Hardware:
     def toolkit(self) -> Toolkit:
         """The newest CUDA that the driver supports in full."""
         return toolkits.of_driver(self.driver) or toolkits.known()[0]
+
+    def facts(self, cuda: str | None = None, cudnn: str | None = None) -> Facts:
+        gpu = self.gpu
+        return Facts(
+            gpu=gpu.name, capability=gpu.capability, driver=self.driver, cuda=cuda, cudnn=cudnn
+        )
 
     def __str__(self) -> str:
         return f"{self.gpu.name} with driver {self.driver}"

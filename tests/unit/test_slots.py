@@ -33,18 +33,18 @@ def free(monkeypatch):
     return free
 
 
-def seated(monkeypatch, seats, *requests):
-    """How many of these get a seat before one has to wait."""
+def admitted(monkeypatch, gpu_slots, *requests):
+    """How many of these get a slot before one has to wait."""
 
     def give_up():
-        if seats._waiting:
+        if gpu_slots._waiting:
             raise TimeoutError
 
     monkeypatch.setattr(cancellation, "check", give_up)
     taken = []
     with contextlib.ExitStack() as stack, contextlib.suppress(TimeoutError):
         for request in requests:
-            taken.append(stack.enter_context(seats.take(*request)))
+            taken.append(stack.enter_context(gpu_slots.take(*request)))
     return len(taken)
 
 
@@ -63,19 +63,19 @@ def test_a_gpu_is_shared_as_far_as_its_memory_goes(
     monkeypatch, free, gigabytes, shareable, shapes, count
 ):
     free(gigabytes, shareable)
-    assert seated(monkeypatch, GpuSlots(shapes, None), *[[ONE]] * 20) == count
+    assert admitted(monkeypatch, GpuSlots(shapes, None), *[[ONE]] * 20) == count
 
 
 def test_alone_is_alone_on_its_gpus_only(monkeypatch, free):
     free(70)
     both = Placement(Host(), TWO.gpu, ONE.gpu)
-    assert seated(monkeypatch, GpuSlots([], None), [ONE, True], [TWO], [ONE]) == 2
-    assert seated(monkeypatch, GpuSlots([], None), [ONE], [ONE, True]) == 1
-    assert seated(monkeypatch, GpuSlots([], None), [ONE, True], [both]) == 1
+    assert admitted(monkeypatch, GpuSlots([], None), [ONE, True], [TWO], [ONE]) == 2
+    assert admitted(monkeypatch, GpuSlots([], None), [ONE], [ONE, True]) == 1
+    assert admitted(monkeypatch, GpuSlots([], None), [ONE, True], [both]) == 1
 
 
 def test_an_engine_with_a_scheduler_is_only_limited_in_number(monkeypatch):
-    assert seated(monkeypatch, GpuSlots([], at_once=5), *[[ONE, True]] * 20) == 5
+    assert admitted(monkeypatch, GpuSlots([], at_once=5), *[[ONE, True]] * 20) == 5
 
 
 @pytest.mark.parametrize(
@@ -84,32 +84,32 @@ def test_an_engine_with_a_scheduler_is_only_limited_in_number(monkeypatch):
         ("ok", "failed", 2, []),
         ("wrong", "wrong", 4, []),
         ("failed", "ok", 4, ["failed-when-shared"]),
-        ("trouble", "ok", 4, []),
+        ("error", "ok", 4, []),
     ],
 )
 def test_a_failure_beside_another_cell_is_confirmed_alone(
     monkeypatch, free, beside, alone, runs, notes
 ):
     free(70)
-    seats, together, company = GpuSlots([], None), threading.Barrier(2, timeout=60), []
+    gpu_slots, together, company = GpuSlots([], None), threading.Barrier(2, timeout=60), []
 
     def observe(*_):
-        company.append(len(seats._seated))
+        company.append(len(gpu_slots._running))
         is_first = len(company) <= 2
         if is_first:
             together.wait()
-        if is_first and beside == "trouble":
+        if is_first and beside == "error":
             raise InfrastructureError("engine", "killed", "")
         probe = Probe("gemm", "cublas", beside if is_first else alone, "")
         return Observations(Machine("GPU"), (probe,), ())
 
-    def climb(name):
-        ready = SimpleNamespace(environment=None, sandbox=SimpleNamespace(site=None))
+    def probe_cell(name):
+        plan = SimpleNamespace(placement=ONE, prepared=SimpleNamespace(cell=Cell(name)))
         blank = Record(Label("cublas"), "x", None, None, {}, ())
-        return Prober(None, seats, Progress()).climb(Cell(name), ready, ONE, blank, None)
+        return Prober(gpu_slots, Progress()).probe(plan, blank, None)
 
     monkeypatch.setattr(collector, "observe", observe)
-    for record in workers.each(climb, ["a", "b"]):
+    for record in workers.each(probe_cell, ["a", "b"]):
         assert record.seen.probes[0].outcome == (alone if runs == 4 else beside)
         assert [note.kind for note in record.notes] == notes
     assert (len(company), set(company[2:]) <= {1}) == (runs, True)

@@ -1,0 +1,36 @@
+"""What a cell is made of, as far as that is known with no download and no container."""
+
+from dataclasses import dataclass
+
+from cuda_matrix.catalog import frameworks
+from cuda_matrix.install import existing, folders, packaged
+from cuda_matrix.install.folders import FolderLayers
+from cuda_matrix.install.layers import Installer
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.environment import Environment
+from cuda_matrix.model.lock import Lock
+from cuda_matrix.support.cache import Cache
+
+
+@dataclass(frozen=True)
+class Recipe:
+    cell: Cell
+    lock: Lock | None
+    folders: FolderLayers
+    # Whole already, if it has neither a lock nor an image.
+    existing: Environment | None = None
+
+    @classmethod
+    def of(cls, cell: Cell, lock: Lock | None, cache: Cache) -> "Recipe":
+        taken = folders.take(cell, cache)
+        if lock or cell.image:
+            return cls(cell, lock, taken)
+        return cls(cell, None, taken, existing.environment(cell, taken, cache))
+
+    def install(self, installer: Installer) -> Environment:
+        """Not for an `image:`, whose files only an engine can see."""
+        if self.existing:
+            return self.existing
+        assert self.lock
+        installed = installer.layers(self.lock, frameworks.get(self.cell.framework).title)
+        return packaged.environment(self.cell, self.lock, self.folders, installed)

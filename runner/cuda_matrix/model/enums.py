@@ -1,0 +1,108 @@
+"""The fixed words of results. Each member equals its string, and is written as that."""
+
+from enum import Enum, IntEnum
+
+
+class Word(str, Enum):
+    """`enum.StrEnum`, which Python 3.10 lacks."""
+
+    def __str__(self) -> str:
+        return str.__str__(self)
+
+
+class Verdict(Word):
+    """What was measured, the worst first."""
+
+    FAIL = "fail"
+    ERROR = "error"
+    UNAVAILABLE = "unavailable"
+    UNTESTED = "untested"
+    PASS = "pass"
+
+
+class Prediction(Word):
+    """What the binaries and the driver tables say, the worst first."""
+
+    CANNOT_RUN = "cannot-run"
+    JIT = "jit"
+    UNKNOWN = "unknown"
+    UNAVAILABLE = "unavailable"
+    NATIVE = "native"
+
+
+class Cause(Word):
+    """An open list: a later release may add to it."""
+
+    NONE = "none"
+    UNKNOWN = "unknown"
+    GPU_TOO_NEW = "gpu-too-new"
+    GPU_TOO_OLD = "gpu-too-old"
+    GPU_NOT_VISIBLE = "gpu-not-visible"
+    DRIVER_TOO_OLD = "driver-too-old"
+    DRIVER_BROKEN = "driver-broken"
+    LIBRARY_MISSING = "library-missing"
+    LIBRARY_MISMATCH = "library-mismatch"
+    PYTHON_ABI = "python-abi"
+    KNOWN_BUG = "known-bug"
+    CHECK_FAILED = "check-failed"
+    USER_CODE = "user-code"
+    OUT_OF_MEMORY = "out-of-memory"
+    HARDWARE = "hardware"
+    JIT_TIMEOUT = "jit-timeout"
+    NO_BUILD = "no-build"
+    NETWORK = "network"
+    ENGINE = "engine"
+    DISK = "disk"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Cause | None":
+        if not isinstance(value, str):
+            return None
+        member = str.__new__(cls, value)
+        member._name_, member._value_ = value, value
+        return member
+
+
+class Outcome(Word):
+    """How one probe ended."""
+
+    OK = "ok"
+    FAILED = "failed"
+    WRONG = "wrong"
+    CPU = "cpu"
+    CRASHED = "crashed"
+    TIMEOUT = "timeout"
+    SKIPPED = "skipped"
+
+
+class Problem(Word):
+    """What a probe found out by itself, where no library's message says it."""
+
+    NO_LIBRARY = "no-library"
+    CPU_BUILD = "cpu-build"
+    ON_CPU = "on-cpu"
+    KILLED = "killed"
+    STILL_COMPILING = "still-compiling"
+    BAD_REFERENCE = "bad-reference"
+
+
+class Stage(Word):
+    """The layer of the stack that a probe tests, from the bottom."""
+
+    DRIVER = "driver"
+    RUNTIME = "runtime"
+    CUBLAS = "cublas"
+    CUDNN = "cudnn"
+    IMPORT = "import"
+    FRAMEWORK = "framework"
+    CONTROL = "control"
+    CHECK = "check"
+
+
+class ExitCode(IntEnum):
+    OK = 0
+    FAILED = 1
+    USAGE = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+    TERMINATED = 143

@@ -1,0 +1,31 @@
+"""Takes a log from wherever the caller has it."""
+
+import contextlib
+import io
+import os
+import zlib
+
+from cuda_matrix.analysis.logs import reading, scan
+from cuda_matrix.analysis.logs.scan import Scan
+from cuda_matrix.support.errors import UsageError
+
+# The log's text or bytes, its path, or a file that is open for reading bytes.
+LogSource = str | bytes | os.PathLike[str] | io.BufferedReader
+
+
+def read(log: LogSource) -> Scan:
+    name = os.fspath(log) if isinstance(log, os.PathLike) else "the log"
+    if isinstance(log, str | bytes):
+        log = io.BufferedReader(
+            io.BytesIO(log.encode(errors="replace") if isinstance(log, str) else log)
+        )
+    try:
+        with (
+            open(log, "rb")
+            if isinstance(log, os.PathLike)
+            else contextlib.nullcontext(log) as stream
+        ):
+            return scan.scan(reading.chunks(stream))
+    except (OSError, EOFError, zlib.error) as error:
+        why = getattr(error, "strerror", None) or f"its compression is damaged ({error})"
+        raise UsageError(f"cannot read {name}: {why}.") from error

@@ -1,0 +1,68 @@
+"""`matrix run`: every cell through the pipeline, and the results into their folder."""
+
+import bisect
+import contextlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+from cuda_matrix.model.cell import Cell
+from cuda_matrix.model.enums import ExitCode
+from cuda_matrix.model.events import CellFinished
+from cuda_matrix.model.result import Result
+from cuda_matrix.report import diff, formats
+from cuda_matrix.report.exit_code import Results, exit_code
+from cuda_matrix.run import schedule
+from cuda_matrix.run.context import Context
+from cuda_matrix.run.entries import result_of
+from cuda_matrix.run.folder import Checkpoints, OutFolder
+from cuda_matrix.run.pipeline import Pipeline
+from cuda_matrix.run.schedule import ResolvedCells
+from cuda_matrix.support.errors import DiskFullError
+from cuda_matrix.support.progress import Notice
+
+
+def run(
+    context: Context,
+    cells: Sequence[Cell],
+    folder: Path | None,
+    baseline: Sequence[Result] | None,
+    *,
+    fresh: bool,
+    locked: bool,
+) -> Results:
+    out = OutFolder.claim(folder) if folder else None
+    results = measure(context, context.resolve(cells, locked), context.pipeline(out, fresh))
+    changes = None
+    if baseline is not None:
+        changes = diff.compare(diff.for_one_machine(baseline, results), results)
+    code = exit_code(results, context.config, changes)
+    try:
+        if out:
+            out.write_results(results, complete=True)
+            formats.write_reports(out, results)
+    except DiskFullError as error:
+        context.progress.send(Notice(f"{error} Free some disk and run again.", logging.ERROR))
+        code, folder = code or ExitCode.INCOMPLETE, None
+    return Results(results, code, changes, folder)
+
+
+def measure(context: Context, cells: ResolvedCells, pipeline: Pipeline) -> list[Result]:
+    """In the order of the cells. An interruption loses none that has finished."""
+    places = {cell.id: place for place, (cell, _) in enumerate(cells)}
+    results: list[Result] = []
+    checkpoints = Checkpoints(pipeline.out)
+    with contextlib.closing(schedule.run(pipeline, cells)) as coming:
+        try:
+            for number, runs in enumerate(coming, start=1):
+                new = [result_of(one, context.config, context.engine.name).public() for one in runs]
+                for result in new:
+                    bisect.insort(results, result, key=lambda result: places[result.id])
+                if not all(result.cached for result in new):
+                    checkpoints.offer(results)
+                context.progress.send(CellFinished.of(new[0].id, number, len(cells), new))
+        except BaseException:
+            if results:
+                checkpoints.offer(results, at_once=True)
+            raise
+    return results
