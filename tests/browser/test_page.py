@@ -19,6 +19,8 @@ def browser():
     program = next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
     if not program:
         pytest.skip("Chromium is not installed")
+    # Other tests share the cores.
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 

@@ -21,7 +21,8 @@ def in_a_run(cuda, driver):
 
 
 def in_a_log(cuda, driver):
-    log = f"CUDA runtime version: {cuda}\nNvidia driver version: {driver}\nCUBLAS_STATUS_NOT_INITIALIZED"
+    log = f"CUDA runtime version: {cuda}\nNvidia driver version: {driver}\n"
+    log += "CUBLAS_STATUS_NOT_INITIALIZED"
     found = api.diagnose(log)
     assert (found.facts.cuda.value, found.facts.driver.value) == (cuda, driver)
     return found.cause

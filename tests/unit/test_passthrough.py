@@ -20,7 +20,7 @@ NO_TOOLKIT = 'could not select device driver "" with capabilities: [[gpu]]'
 
 def start(monkeypatch, *refusals):
     daemon = MagicMock()
-    monkeypatch.setattr(terminal, "hang_up", lambda _: None)
+    monkeypatch.setattr(terminal, "close", lambda _: None)
     daemon.api.start.side_effect = [APIError("", explanation=text) for text in refusals] + [None]
     monkeypatch.setattr(terminal, "output", lambda _: [b"ran\n"])
     container = Container(

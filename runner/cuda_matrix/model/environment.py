@@ -1,4 +1,4 @@
-"""An assembled cell."""
+"""An installed cell."""
 
 import posixpath
 from collections.abc import Mapping

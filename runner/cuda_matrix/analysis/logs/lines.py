@@ -35,7 +35,7 @@ PROGRESS = re.compile(
     """
 )
 ROUTINE = re.compile(r"(?i)\b(epoch|step|iter|iteration|batch)\W{1,3}\d|\bnote:")
-SETBACK = re.compile(r"(?i)(?<!\b0 )(error|warn|fail)|exit|abort|kill|\bnot\b|\bnan\b|\b0%")
+BAD_NEWS = re.compile(r"(?i)(?<!\b0 )(error|warn|fail)|exit|abort|kill|\bnot\b|\bnan\b|\b0%")
 
 
 def unwrap(raw: bytes) -> list[str]:
@@ -81,7 +81,7 @@ def is_survived(lead: str) -> bool:
 
 def is_progress(line: str) -> bool:
     """Whether it tells of work that goes on, or that ended well."""
-    return bool(PROGRESS.search(line)) and not SETBACK.search(line)
+    return bool(PROGRESS.search(line)) and not BAD_NEWS.search(line)
 
 
 def is_routine(line: str) -> bool:

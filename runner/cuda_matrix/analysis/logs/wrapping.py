@@ -34,7 +34,7 @@ def rejoin(rows: Sequence[bytes], index: Index) -> str | None:
     """The rows as one line, if some phrase runs from one into the next.
 
     A terminal cuts anywhere, and other programs at a space, which they drop. The way of joining
-    that mends the most phrases is taken.
+    that repairs the most phrases is taken.
     """
     parts = [row.decode(errors="replace") for row in rows]
     # Rows of one length were cut by a terminal.
@@ -46,8 +46,8 @@ def rejoin(rows: Sequence[bytes], index: Index) -> str | None:
         for above, below in pairwise(parts)
     ]
     ways = dict.fromkeys(map(tuple, (gaps, [" "] * len(gaps), [""] * len(gaps))))
-    mended, text = max((_join(parts, way, index) for way in ways), key=itemgetter(0))
-    return text if mended else None
+    repaired, text = max((_join(parts, way, index) for way in ways), key=itemgetter(0))
+    return text if repaired else None
 
 
 def _join(parts: list[str], gaps: Sequence[str], index: Index) -> tuple[int, str]:

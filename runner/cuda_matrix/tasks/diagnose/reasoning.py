@@ -61,11 +61,9 @@ def diagnose(notes: Scan) -> Diagnosis:
         for s in notes.sightings
         if not _refuted(s, facts)
     ]
-    trouble = [s for s in sightings if s.weight != Weight.HARMLESS]
+    errors = [s for s in sightings if s.weight != Weight.HARMLESS]
     found = (
-        _explain(trouble + _suspects(sightings), facts)
-        if trouble
-        else _no_failure(sightings, notes)
+        _explain(errors + _suspects(sightings), facts) if errors else _no_failure(sightings, notes)
     )
     # One line may be both the symptom and a fact.
     quotes = {quote.position: quote for quote in reversed(found.evidence[:MOST_QUOTES])}
@@ -106,18 +104,18 @@ def _suspects(sightings: list[Sighting]) -> list[Sighting]:
     ]
 
 
-def _explain(trouble: list[Sighting], facts: LogFacts) -> Diagnosis:
-    failure = next((s for s in trouble if s.weight == Weight.VAGUE or s.symptom.is_final), None)
-    leading = next(s for s in trouble if not _is_beside_the_point(s, failure))
-    if found := _decide(leading, trouble, facts):
+def _explain(errors: list[Sighting], facts: LogFacts) -> Diagnosis:
+    failure = next((s for s in errors if s.weight == Weight.VAGUE or s.symptom.is_final), None)
+    leading = next(s for s in errors if not _is_beside_the_point(s, failure))
+    if found := _decide(leading, errors, facts):
         return found
     # The facts could not choose. Another message may, if it names one of the candidates.
-    for other in trouble:
+    for other in errors:
         if other.symptom.cause in leading.symptom.candidates and other.weight < Weight.VAGUE:
-            found = _decide(other, trouble, facts)
+            found = _decide(other, errors, facts)
             if found and not _is_beside_the_point(other, failure):
                 return replace(found, evidence=(leading.quote, *found.evidence))
-    return _undecided(leading, trouble, facts)
+    return _undecided(leading, errors, facts)
 
 
 def _is_beside_the_point(sighting: Sighting, failure: Sighting | None) -> bool:
@@ -132,7 +130,7 @@ def _is_beside_the_point(sighting: Sighting, failure: Sighting | None) -> bool:
     )
 
 
-def _decide(sighting: Sighting, trouble: list[Sighting], facts: LogFacts) -> Diagnosis | None:
+def _decide(sighting: Sighting, errors: list[Sighting], facts: LogFacts) -> Diagnosis | None:
     symptom = sighting.symptom
     inference = infer(sighting, facts) if sighting.weight < Weight.HINT else None
     cause = inference.cause if inference else symptom.cause
@@ -146,24 +144,24 @@ def _decide(sighting: Sighting, trouble: list[Sighting], facts: LogFacts) -> Dia
         advice = word(inference.advice) or usual
         quotes += inference.quotes
         others = () if inference.certain else others
-    quotes += _agreeing(cause, trouble)
+    quotes += _agreeing(cause, errors)
     candidates = tuple(other for other in others if other != cause)
     command = (symptom.command or CHECK) if candidates else None
     return Diagnosis(cause, reason, advice, tuple(dict.fromkeys(quotes)), candidates, command)
 
 
-def _agreeing(cause: str, trouble: list[Sighting]) -> list[Quote]:
+def _agreeing(cause: str, errors: list[Sighting]) -> list[Quote]:
     """Other lines that name this cause, and the first failure that it accounts for."""
-    naming = [s.quote for s in trouble if s.symptom.cause == cause]
-    following = [s.quote for s in trouble if not s.symptom.cause and cause in s.symptom.candidates]
+    naming = [s.quote for s in errors if s.symptom.cause == cause]
+    following = [s.quote for s in errors if not s.symptom.cause and cause in s.symptom.candidates]
     return naming[:3] + following[:1]
 
 
-def _undecided(leading: Sighting, trouble: list[Sighting], facts: LogFacts) -> Diagnosis:
+def _undecided(leading: Sighting, errors: list[Sighting], facts: LogFacts) -> Diagnosis:
     symptom = leading.symptom
     named = [
         s
-        for s in trouble
+        for s in errors
         if s.symptom.cause not in (None, Cause.UNKNOWN) and not is_ruled_out(s.symptom, facts)
     ]
     candidates = _distinct([*symptom.candidates, *(s.symptom.cause for s in named)]) or ANY_CAUSE
@@ -176,7 +174,7 @@ def _undecided(leading: Sighting, trouble: list[Sighting], facts: LogFacts) -> D
         )
     else:
         advice = f"Run `{symptom.command}`."
-    quotes = [s.quote for s in trouble if s.symptom is symptom] + [s.quote for s in named[:2]]
+    quotes = [s.quote for s in errors if s.symptom is symptom] + [s.quote for s in named[:2]]
     if len(symptom.candidates) != 1:
         advice = f"{advice} {symptom.advice}".strip()
     return Diagnosis(

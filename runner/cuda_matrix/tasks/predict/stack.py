@@ -1,4 +1,4 @@
-"""Finds the files that an assembled cell would load, in the order that the native probes do."""
+"""Finds the files that an installed cell would load, in the order that the native probes do."""
 
 import os
 import platform
