@@ -10,23 +10,27 @@ from typing import Dict
 from matrix_probes.protocol import Json
 
 
-def describe() -> Json:
-    # The first entry is the folder of the probes.
-    path = [entry for entry in sys.path[1:] if os.path.exists(entry)]
-    distributions: Dict[str, Json] = {}
-    for folder in filter(os.path.isdir, path):
+def distributions() -> Dict[str, Json]:
+    """The version and the metadata folder of each, by name."""
+    installed: Dict[str, Json] = {}
+    for folder in filter(os.path.isdir, sys.path[1:]):
         for entry in sorted(os.listdir(folder)):
             match = re.match(r"(.+?)-(\d[^-]*)(-py[\d.]+)?\.(dist|egg)-info$", entry)
             if match:
                 name = re.sub(r"[-_.]+", "-", match.group(1)).lower()
                 found = {"version": match.group(2), "path": os.path.join(folder, entry)}
-                distributions.setdefault(name, found)
+                installed.setdefault(name, found)
+    return installed
+
+
+def describe() -> Json:
     return {
         "executable": sys.executable,
         "version": platform.python_version(),
         "prefix": sys.prefix,
         "base_prefix": getattr(sys, "real_prefix", sys.base_prefix),
-        "path": path,
-        "distributions": distributions,
+        # The first entry is the folder of the probes.
+        "path": [entry for entry in sys.path[1:] if os.path.exists(entry)],
+        "distributions": distributions(),
         "has_numpy": importlib.util.find_spec("numpy") is not None,
     }

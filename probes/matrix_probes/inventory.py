@@ -84,6 +84,11 @@ def _ask(name: str, path: str) -> Optional[str]:
     if name == "cudart":
         ctypes.CDLL(path).cudaRuntimeGetVersion(ctypes.byref(major))
         return cuda_version(major.value) if major.value else None
+    if name == "nccl":
+        ctypes.CDLL(path).ncclGetVersion(ctypes.byref(major))
+        # 2.8.4 is 2804, but 2.9.6 is 20906.
+        first, rest = divmod(major.value, 10000 if major.value >= 20000 else 1000)
+        return f"{first}.{rest // 100}.{rest % 100}"
     if name == "cudnn":
         return cudnn_version(ctypes.CDLL(path).cudnnGetVersion())
     if name in ("nvrtc", "nvJitLink"):

@@ -14,19 +14,32 @@ from matrix_probes.protocol import Json
 def find(name: str, settings: Json, beside: Optional[str] = None) -> Optional[str]:
     """The path of `lib<name>`, or None. `beside` is a library whose CUDA major it should share."""
     major = _major(beside) if beside else settings.get("cuda_major")
-    pattern = re.compile(rf"lib{name}(-[0-9a-f]{{8}})?\.so(\.\d+)*$")
     fallback = None
     for folder in _folders(settings):
-        # The shortest name with a version is the soname; a bare `.so` may be a linker's stub.
-        names = sorted(filter(pattern.match, _list(folder)), key=lambda n: (n[-1] == "o", len(n)))
-        for path in (os.path.join(folder, name) for name in names):
-            if not os.path.exists(path):
-                continue
+        for path in _copies(name, folder):
             # cuDNN's numbers are its own.
             if major is None or name == "cudnn" or _major(path) == major:
                 return path
             fallback = fallback or path
     return fallback
+
+
+def sibling(name: str, of: str) -> Optional[str]:
+    """The `lib<name>` that was installed with the library at `of`, and never another CUDA's."""
+    folder = os.path.dirname(of)
+    wheels, wheel = os.path.split(os.path.dirname(folder))
+    folders = [folder]
+    # From CUDA 13 on, the toolkit's wheels share one folder, and only NCCL has its own.
+    if os.path.basename(wheels) == "nvidia" and (name == "nccl" or wheel == "cublas"):
+        folders.append(os.path.join(wheels, name.lower(), "lib"))
+    return next((path for place in folders for path in _copies(name, place)), None)
+
+
+def _copies(name: str, folder: str) -> List[str]:
+    pattern = re.compile(rf"lib{name}(-[0-9a-f]{{8}})?\.so(\.\d+)*$")
+    # The shortest name with a version is the soname; a bare `.so` may be a linker's stub.
+    names = sorted(filter(pattern.match, _list(folder)), key=lambda n: (n[-1] == "o", len(n)))
+    return [path for path in (os.path.join(folder, name) for name in names) if os.path.exists(path)]
 
 
 def _major(path: str) -> Optional[int]:

@@ -1,7 +1,7 @@
 """Seeded inputs. Each probe has its own, so a buffer left by another cannot look right."""
 
 import zlib
-from typing import Any, Sequence
+from typing import Any, Sequence, Tuple
 
 import numpy as np
 
@@ -40,10 +40,27 @@ def operand(label: str, shape: Sequence[int], dtype: str) -> Array:
     return values
 
 
+def integers(label: str, shape: Sequence[int], largest: int) -> Array:
+    """Whole numbers of either sign, as float32. Their sums are exact, and need no tolerance."""
+    random = np.random.RandomState(zlib.crc32(f"{label} {tuple(shape)}".encode()))
+    return random.randint(-largest, largest + 1, shape).astype("float32")
+
+
+def compressed_rows(matrix: Array) -> Tuple[Array, Array, Array]:
+    """As CSR: the values, the column of each, and where each row begins."""
+    rows, columns = np.nonzero(matrix)
+    offsets = np.searchsorted(rows, np.arange(len(matrix) + 1))
+    return matrix[rows, columns], columns.astype("int32"), offsets.astype("int32")
+
+
 def pack(values: Array, dtype: str) -> Array:
     """`values` as the GPU stores them."""
     if values.dtype.name == dtype:
         return np.ascontiguousarray(values)
+    if dtype == "float8":
+        # As e4m3, for whole numbers up to 16: the sign, then the exponent and mantissa rebiased.
+        size = (np.abs(values).view("uint32") >> 20).astype("int32") - (120 << 3)
+        return np.ascontiguousarray(np.maximum(size, 0) | (values < 0) << 7, "uint8")
     stored = empty_packed(values.shape, dtype)
     source, target = values.reshape(-1), stored.reshape(-1)
 

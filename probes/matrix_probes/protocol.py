@@ -10,6 +10,7 @@ class NotOk(Exception):
     """Ends a probe with an outcome other than `ok`. The message is the detail."""
 
     outcome = "failed"
+    issue: Optional[str] = None
 
     def __init__(self, detail: str, problem: Optional[str] = None) -> None:
         """`problem` is one of the runner's `Problem`, for a detail that is in our own words."""
@@ -37,6 +38,25 @@ class Skipped(NotOk):
     """The probe does not apply to this GPU or library."""
 
     outcome = "skipped"
+
+
+class Missing(NotOk):
+    """An optional prerequisite, such as a C compiler, is not there."""
+
+    outcome = "missing"
+
+
+class Reproduced(Wrong):
+    """The trigger of a known issue went wrong in just the way that was reported."""
+
+    def __init__(self, issue: str, detail: str) -> None:
+        """`issue` is its id in the runner's catalogue."""
+        super().__init__(detail)
+        self.issue = issue
+
+
+def is_bad(ending: Json) -> bool:
+    return ending["outcome"] not in ("ok", "skipped", "missing") and not ending.get("issue")
 
 
 def send(stream: IO[str], event: str, **fields: Any) -> None:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from typing import Iterator, NamedTuple, Tuple
+from typing import Iterator, Mapping, NamedTuple, Sequence, Tuple
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from matrix_probes.operands import Array
 from matrix_probes.protocol import Failed, Json, Wrong
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23, "float16": 2.0**-10, "bfloat16": 2.0**-7}
+# For operations of several steps, as a share of a tensor's largest element. See docs/probes.md.
+RELATIVE = {"exact": 0.0, "float32": 1e-4, "tf32": 2**-5, "float16": 2**-5, "bfloat16": 2**-3}
 TILE_SIDE = 512
 OPERAND_ELEMENTS = 1 << 20
 
@@ -60,6 +62,43 @@ def check_matmul(
         f"{wrong} of {got.size} elements are wrong; "
         f"{list(first)} is {found:.7g} and should be {expected:.7g}"
     )
+
+
+def at_defaults(dtype: str) -> str:
+    """The least precision that a library may use for `dtype` unless it is told otherwise."""
+    return "tf32" if dtype == "float32" else dtype
+
+
+def check_tensors(
+    got: Sequence[Array], expected: Mapping[str, Array], precision: str, facts: Json
+) -> str:
+    """Raises Wrong unless each of `got` is close to its reference, which `expected` names."""
+    if len(got) != len(expected):
+        raise Wrong(f"there are {len(got)} results, not {len(expected)}")
+    facts["tolerance"] = allowed = RELATIVE[precision]
+    pairs = zip(map(np.asarray, got), expected.items())
+    facts["error"] = worst = max(_error(name, one, right, allowed) for one, (name, right) in pairs)
+    return f"largest relative error {worst:.1e}, allowed {allowed:.1e}" if allowed else "exact"
+
+
+def _error(name: str, got: Array, expected: Array, allowed: float) -> float:
+    if got.shape != expected.shape:
+        raise Wrong(f"{name} has shape {got.shape}, not {expected.shape}")
+    with np.errstate(invalid="ignore", over="ignore"):
+        error = np.abs(got - expected) / np.abs(expected).max()
+        bad = ~(error <= allowed)
+    if not bad.any():
+        return float(error.max())
+    at = np.unravel_index(int(bad.argmax()), bad.shape)
+    raise Wrong(
+        f"{bad.sum()} of {got.size} elements of {name} are wrong; "
+        f"{list(map(int, at))} is {got[at]:.7g} and should be {expected[at]:.7g}"
+    )
+
+
+def exactly(*values: Array) -> Sequence[Array]:
+    """Operands as a reference takes them."""
+    return [value.astype("float64") for value in values]
 
 
 def _tiles(got: Array, left: Array) -> Iterator[Tuple[slice, ...]]:

@@ -9,15 +9,17 @@ import importlib
 import os
 import re
 import select
+import shutil
 import signal
 import sys
+import tempfile
 import time
 import traceback
 from typing import Dict, Iterator, List, Optional
 
 from matrix_probes.child import Child
 from matrix_probes.limits import Limit
-from matrix_probes.protocol import Json, send
+from matrix_probes.protocol import Json, is_bad, send
 from matrix_probes.transcript import Transcript
 
 HEARTBEAT_SECONDS = 5
@@ -25,17 +27,19 @@ HEARTBEAT_SECONDS = 5
 MOST_TIMEOUTS = 2
 # Each failure costs a new import of the framework, so one that can do nothing is soon left alone.
 MOST_ALIKE = 4
+WOULD_COMPILE = "a probe has failed, and for this one the driver would compile PTX"
 
 
 class Supervisor:
     def __init__(self, plan: Json) -> None:
         self.plan = plan
-        self.outcomes: Dict[str, str] = {}
+        self.endings: Dict[str, Json] = {}
         self.needs_jit = False
         self.ends_with_input = bool(os.environ.pop("MATRIX_ENDS_WITH_INPUT", None))
+        self.scratch = tempfile.mkdtemp(prefix="matrix-")
         self.child: Optional[Child] = None
         # Workers whose first step, such as an import, does no work on the GPU and began at once.
-        self.early: Dict[int, Child] = {}
+        self.early: Dict[str, Child] = {}
         self.is_ahead = False
         self.last_heartbeat = time.monotonic()
 
@@ -43,22 +47,25 @@ class Supervisor:
         # An exit, unlike the default action, takes the worker with it.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
         try:
-            for index, process in enumerate(self.plan["processes"]):
+            for process in self.plan["processes"]:
                 if process.get("early"):
-                    self.early[index] = self.start_child(process)
-            processes = self.with_steps()
-            for index, process in enumerate(processes):
-                if index in self.early:
-                    self.early[index].order(process["steps"][0])
-            for index, process in enumerate(processes):
+                    self.early[process["name"]] = self.start_child(process)
+            processes = [process for process in self.with_steps() if process["steps"]]
+            for process in (process for process in processes if process.get("early")):
+                if process["name"] not in self.early:
+                    self.early[process["name"]] = self.start_child(process)
+                self.early[process["name"]].order(process["steps"][0])
+            for process in processes:
                 if not process.get("only_after_failure") or self.anything_failed():
-                    self.child, self.is_ahead = self.early.pop(index, None), "early" in process
+                    self.is_ahead = bool(process.get("early"))
+                    self.child = self.early.pop(process["name"]) if self.is_ahead else None
                     self.run_process(process)
                     self.stop_child()
         finally:
             self.stop_child()
             for child in self.early.values():
                 child.kill()
+            shutil.rmtree(self.scratch, ignore_errors=True)
         send(sys.stdout, "done")
 
     def with_steps(self) -> List[Json]:
@@ -78,40 +85,51 @@ class Supervisor:
                 dict(ending, output=traceback.format_exc()),
             )
             return []
-        from matrix_probes import plan
+        from matrix_probes.plan import Plan
 
-        for process, steps in zip(processes, plan.steps(processes, self.plan["settings"])):
-            process["steps"] = steps
-        certain = [process for process in processes if not process.get("only_after_failure")]
-        send(sys.stdout, "planned", steps=sum(len(process["steps"]) for process in certain))
-        return list(processes)
+        plan = Plan(processes, self.plan["settings"])
+        certain = [process for process in plan.processes if not process.get("only_after_failure")]
+        steps = sum(len(process["steps"]) for process in certain)
+        send(sys.stdout, "planned", steps=steps, features=plan.features, packages=plan.packages)
+        return plan.processes
 
     def anything_failed(self) -> bool:
-        return any(outcome not in ("ok", "skipped") for outcome in self.outcomes.values())
+        return any(map(is_bad, self.endings.values()))
+
+    def is_decided(self) -> bool:
+        """Whether long work is no longer worth the wait."""
+        return self.anything_failed() and not self.plan["keep_going"]
 
     def run_process(self, process: Json) -> None:
-        timeouts = 0
-        endings: Dict[str, List[Json]] = {}
+        done: List[Json] = []
         for step in process["steps"]:
-            unmet = [name for name in step["needs"] if self.outcomes.get(name) != "ok"]
-            earlier = endings.setdefault(step["call"], [])
-            if unmet:
-                ending: Json = {
-                    "outcome": "skipped",
-                    "detail": f"needs {unmet[0]}",
-                    "blocked_by": unmet[0],
-                }
-            elif timeouts >= MOST_TIMEOUTS:
-                ending = {"outcome": "skipped", "detail": f"after {timeouts} time-outs"}
-            elif step["stage"] == "framework" and _all_failed_alike(earlier):
-                ending = {"outcome": "skipped", "detail": f"the first {MOST_ALIKE} failed alike"}
-            else:
-                ending = self.run_step(process, step)
-                earlier.append(ending)
-            timeouts += ending["outcome"] == "timeout"
-            if ending["outcome"] not in ("ok", "skipped"):
+            ending = self.without_running(process, step, done) or self.run_step(process, step)
+            done.append(dict(step, **ending))
+            if is_bad(ending):
                 self.stop_child()
             self.record(step, ending)
+
+    def without_running(self, process: Json, step: Json, done: List[Json]) -> Optional[Json]:
+        """How a step ends that is not to be run."""
+        for name in step["needs"]:
+            need = self.endings.get(name, {})
+            if need.get("outcome") != "ok":
+                # What depends on a step that does not apply does not apply either.
+                problem = need.get("problem") if need.get("outcome") == "skipped" else "not-run"
+                return dict(_skipped(f"needs {name}", problem), blocked_by=name)
+        if sum(one["outcome"] == "timeout" for one in done) >= MOST_TIMEOUTS:
+            return _skipped(f"after {MOST_TIMEOUTS} time-outs", "not-run")
+        if self.is_decided() and self.needs_jit and step["loads_code"]:
+            return _skipped(WOULD_COMPILE, "decided")
+        if step["stage"] != "framework" or self.plan["keep_going"]:
+            return None
+        of_feature = [one for one in done if one.get("feature") == step.get("feature")]
+        if process["settings"].get("at_defaults") and any(map(is_bad, of_feature)):
+            return _skipped(f"{step['feature']} has failed already", "decided")
+        ran = [one for one in done if one["call"] == step["call"] and one["outcome"] != "skipped"]
+        if _all_failed_alike(ran):
+            return _skipped(f"the first {MOST_ALIKE} failed alike", "decided")
+        return None
 
     def record(self, step: Json, ending: Json) -> None:
         if step["stage"] == "evidence":
@@ -119,8 +137,9 @@ class Supervisor:
             self.needs_jit = native_code is False
             send(sys.stdout, "evidence", native_code=native_code)
         else:
-            self.outcomes[step["name"]] = ending["outcome"]
-            send(sys.stdout, "probe", name=step["name"], rung=step["stage"], **ending)
+            self.endings[step["name"]] = ending
+            fields = {"name": step["name"], "rung": step["stage"], "feature": step.get("feature")}
+            send(sys.stdout, "probe", **fields, **ending)
 
     def run_step(self, process: Json, step: Json) -> Json:
         send(sys.stdout, "begin", name=step["name"])
@@ -139,14 +158,16 @@ class Supervisor:
         transcript = Transcript()
         ending = self.await_ending(self.child, process["name"], limit, transcript)
         output = transcript.close()
-        if ending["outcome"] not in ("ok", "skipped"):
+        if is_bad(ending):
             ending["output"] = output
         ending["seconds"] = round(max(limit.elapsed(), ending.get("seconds", 0)), 3)
         ending["compiled"] = limit.compiled()
         return ending
 
     def start_child(self, process: Json) -> Child:
-        return Child(process["python"], process["variables"], self.plan["settings"])
+        caches = {name: tempfile.mkdtemp(dir=self.scratch) for name in self.plan["caches"]}
+        settings = dict(self.plan["settings"], **process["settings"])
+        return Child(process["python"], dict(caches, **process["variables"]), settings)
 
     def await_ending(self, child: Child, name: str, limit: Limit, transcript: Transcript) -> Json:
         announced = False
@@ -159,6 +180,9 @@ class Supervisor:
                 send(sys.stdout, "loaded", process=name, **event)
             if not events and child.is_gone():
                 return child.exit_reason()
+            if limit.is_compiling() and limit.compiled() and self.is_decided():
+                self.stop_child()
+                return _skipped(WOULD_COMPILE, "decided")
             if limit.is_compiling() and not announced:
                 announced = True
                 send(sys.stdout, "compiling")
@@ -179,6 +203,10 @@ class Supervisor:
         if self.child is not None:
             self.child.kill()
             self.child = None
+
+
+def _skipped(detail: str, problem: Optional[str]) -> Json:
+    return {"outcome": "skipped", "detail": detail, "problem": problem}
 
 
 def _all_failed_alike(endings: List[Json]) -> bool:

@@ -38,13 +38,15 @@ def work(events_descriptor: int) -> None:
 
 def attempt(bench: Bench, step: Json) -> Json:
     module, function = step["call"].split(":")
-    bench.facts, problem = {}, None
+    bench.facts = {}
+    ending: Json
     try:
         probe = getattr(importlib.import_module(module), function)
-        outcome, detail = "ok", probe(bench, **step["arguments"])
-    except NotOk as ending:
-        outcome, detail, problem = ending.outcome, str(ending), ending.problem
+        detail, ending = probe(bench, **step["arguments"]), {"outcome": "ok"}
+    except NotOk as error:
+        detail = str(error)
+        ending = {"outcome": error.outcome, "problem": error.problem, "issue": error.issue}
     except Exception as error:  # noqa: BLE001 - whatever the stack raises is the observation
         traceback.print_exc()
-        outcome, detail = "failed", f"{type(error).__name__}: {str(error).strip()}"
-    return {"outcome": outcome, "detail": detail[:4000], "facts": bench.facts, "problem": problem}
+        detail, ending = f"{type(error).__name__}: {str(error).strip()}", {"outcome": "failed"}
+    return dict(ending, detail=detail[:4000], facts=bench.facts)

@@ -33,7 +33,7 @@ async function details(number) {
 
 async function open(number) {
   const cell = await details(number);
-  const isBad = ([outcome]) => outcome !== "ok" && outcome !== "skipped";
+  const isBad = ([outcome]) => !["ok", "skipped", "missing", "known issue"].includes(outcome);
   const probes = (rows) => table(["Outcome", "Probe", "Detail"], rows, (row) => (isBad(row) ? "bad" : row[0]));
   const bad = cell.probes.filter(isBad);
   const verdict = cell.cause === "none" ? cell.verdict : `${cell.verdict} · ${cell.cause}`;
@@ -44,6 +44,11 @@ async function open(number) {
     element("p", "", cell.reason),
     cell.advice && element("p", "", element("strong", "", "What to do: "), cell.advice),
     cell.notes.length && element("ul", "", ...cell.notes.map((note) => element("li", "", note))),
+    cell.issues.length && element("h3", "", "Known issues"),
+    cell.issues.length && element("ul", "", ...cell.issues.map((issue) => element("li", "", issue))),
+    cell.features.length && element("h3", "", "Features"),
+    cell.features.length && element("p", "counts", ...cell.features.map(([state, name, version]) =>
+      element("span", `feature ${state}`, `${[name, version].filter(Boolean).join(" ")}: ${state}`))),
     element("h3", "", "Stack"),
     table(["Part", "Asked for", "Installed", "Loaded"], cell.stack),
     cell.evidence.length && element("h3", "", "Evidence"),
@@ -69,7 +74,7 @@ function filter() {
   for (const section of document.querySelectorAll("section")) {
     const here = fits("gpu", section.dataset.gpu) && fits("driver", section.dataset.driver);
     const before = shown.size;
-    for (const row of section.querySelectorAll("tbody tr")) {
+    for (const row of section.querySelectorAll(".grid tbody tr")) {
       const count = shown.size;
       for (const cell of row.querySelectorAll("button")) {
         cell.hidden = !(here && fits("framework", cell.dataset.framework) && fits("verdict", cell.className));
@@ -80,7 +85,7 @@ function filter() {
     section.hidden = shown.size === before;
   }
   for (const reason of document.querySelectorAll("[data-reason]")) reason.hidden = !shown.has(reason.dataset.reason);
-  for (const list of document.querySelectorAll(".reasons")) list.hidden = !list.querySelector("li:not([hidden])");
+  for (const list of document.querySelectorAll(".reasons")) list.hidden = !list.querySelector("[data-reason]:not([hidden])");
   document.getElementById("shown").value = `${shown.size} of ${cells.length} results`;
   // Tab stops once in each grid, and the arrow keys move inside it.
   for (const grid of document.querySelectorAll(".grid")) stopAt(grid, grid.querySelector("button:not([hidden])"));

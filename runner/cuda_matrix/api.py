@@ -13,9 +13,17 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cuda_matrix.model.enums import Cause, ExitCode, Outcome, Prediction, Stage, Verdict
+from cuda_matrix.model.enums import (
+    Cause,
+    ExitCode,
+    FeatureState,
+    Outcome,
+    Prediction,
+    Stage,
+    Verdict,
+)
 from cuda_matrix.model.errors import CellError
-from cuda_matrix.model.events import CellFinished, CompilingPtx
+from cuda_matrix.model.events import CellFinished, CompilingPtx, ProbeFailed
 from cuda_matrix.model.result import Result
 from cuda_matrix.support import cancellation
 from cuda_matrix.support.cancellation import Cancelled, CancelToken
@@ -49,9 +57,10 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022
     "plan", "lock", "build", "run", "export", "init", "clean",
     "check", "diagnose", "inspect", "predict", "suggest", "read_results", "report", "diff",
-    "Result", "Verdict", "Prediction", "Cause", "Outcome", "Stage", "ExitCode",
+    "Result", "Verdict", "Prediction", "Cause", "Outcome", "FeatureState", "Stage", "ExitCode",
     "MatrixError", "UsageError", "DiskFullError", "CellError", "Cancelled", "CancelToken",
-    "Event", "Notice", "CellFinished", "CompilingPtx", "TaskStarted", "TaskAdvanced", "TaskEnded",
+    "Event", "Notice", "CellFinished", "CompilingPtx", "ProbeFailed",
+    "TaskStarted", "TaskAdvanced", "TaskEnded",
 ]
 # fmt: on
 
@@ -115,6 +124,9 @@ def run(
     baseline: ResultsSource | None = None,
     fresh: bool = False,
     locked: bool = False,
+    quick: bool = False,
+    strict: bool = False,
+    keep_going: bool = False,
     progress: Listener | None = None,
     cancel: CancelToken | None = None,
     **engine: Any,
@@ -128,6 +140,7 @@ def run(
         from cuda_matrix.tasks import report as stored
         from cuda_matrix.tasks import run as task
 
+        context.config = context.config.with_flags(quick, strict, keep_going)
         cells = context.select(only, shard)
         # Before the run, which may write to the same file.
         earlier = None if baseline is None else stored.load(baseline, context.progress)
@@ -174,8 +187,12 @@ def check(
     python: StrPath | None = None,
     *,
     frameworks: Sequence[str] = (),
+    skip: Sequence[str] = (),
     gpus: Sequence[str | int] = ("all",),
     timeout: float = 120,
+    quick: bool = False,
+    strict: bool = False,
+    keep_going: bool = False,
     progress: Listener | None = None,
     cancel: CancelToken | None = None,
 ) -> Results:
@@ -184,7 +201,9 @@ def check(
     from cuda_matrix.tasks.check import configuration
 
     interpreter = chosen_interpreter(python)
-    config = configuration.of(interpreter, frameworks, timeout)
+    config = configuration.of(interpreter, frameworks, skip, timeout).with_flags(
+        quick, strict, keep_going
+    )
     with _context(config, progress, cancel, {"engine": "local", "gpus": gpus}) as context:
         from cuda_matrix.tasks.check import examination
 

@@ -1,6 +1,6 @@
-"""A forward convolution: 3×3 filters over square images, unpadded, with everything in NCHW."""
+"""Convolution: filters of side 3, unpadded, with everything in NCHW."""
 
-from typing import Any, Callable, Iterator, List, NamedTuple
+from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Tuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from matrix_probes.native import cudnn
 from matrix_probes.native.runtime import require_type
 from matrix_probes.operands import Array, operand
 from matrix_probes.protocol import Json, Wrong
-from matrix_probes.reference import check_matmul
+from matrix_probes.reference import at_defaults, check_matmul, check_tensors, exactly
 from matrix_probes.steps import Step, is_wanted
 
 ORDER = 20
@@ -36,6 +36,13 @@ CASES = [
 ]
 # Winograd and FFT convolutions round more than a plain sum does.
 CONVOLUTION_SLACK = {"float32": 32, "float16": 8}
+# These run backward too. Each has the shapes of its images and of its filters.
+LAYERS = {
+    "2d float32": ((4, 16, 20, 18), (32, 16, 3, 3)),
+    "2d float16": ((4, 32, 20, 18), (64, 32, 3, 3)),
+    "depthwise float16": ((4, 32, 20, 18), (32, 1, 3, 3)),
+    "3d float32": ((2, 8, 10, 9, 8), (16, 8, 3, 3, 3)),
+}
 
 
 def native(settings: Json) -> Iterator[Step]:
@@ -44,9 +51,24 @@ def native(settings: Json) -> Iterator[Step]:
         yield Step(name, "cudnn", in_cudnn, [cudnn.CREATE], case._asdict(), loads_code=True)
 
 
+def libraries(settings: Json) -> Iterator[Step]:
+    for layer in LAYERS if settings["has_cudnn"] else ():
+        name, arguments = (
+            f"cudnn.convolution {layer} and backward",
+            {"layer": layer, "native": True},
+        )
+        yield Step(name, "cudnn", with_gradients, [cudnn.CREATE], arguments, loads_code=True)
+
+
 def framework(settings: Json) -> Iterator[Step]:
-    for case in _cases(settings) if settings["uses_cudnn"] else ():
+    for case in _cases(settings):
         yield base.on_gpu(settings, f"convolution {case}", in_framework, **case._asdict())
+
+
+def defaults(settings: Json) -> Iterator[Step]:
+    for layer in LAYERS:
+        title = f"convolution {layer} and backward"
+        yield base.at_defaults(settings, title, with_gradients, layer=layer)
 
 
 def cpu_control(settings: Json) -> Iterator[Step]:
@@ -58,8 +80,8 @@ def in_cudnn(bench: Bench, **fields: Any) -> str:
 
 
 def in_framework(bench: Bench, device: str = "gpu", **fields: Any) -> str:
-    convolve = base.method(bench, "convolution")
-    return _probe(bench, Case(**fields), device, lambda *given: convolve(*given, device))
+    bench.get(base.adapter).device = device
+    return _probe(bench, Case(**fields), device, base.method(bench, "convolution"))
 
 
 def _probe(bench: Bench, case: Case, where: str, convolve: Callable[..., Array]) -> str:
@@ -83,6 +105,56 @@ def check_convolution(images: Array, filters: Array, got: Array, dtype: str, fac
     weights = np.repeat(filters.reshape(1, outputs, -1), count, axis=0)
     flat = got.reshape(count, outputs, -1)
     return check_matmul(weights, patches, flat, dtype, facts, CONVOLUTION_SLACK[dtype])
+
+
+def with_gradients(bench: Bench, layer: str, native: bool = False) -> str:
+    dtype, (x, w) = layer.split()[-1], LAYERS[layer]
+    require_type(bench, dtype)
+    shapes = {"images": x, "filters": w, "upstream": (x[0], w[0], *(side - 2 for side in x[2:]))}
+    images, filters, upstream = (operand(f"{a} {native}", s, dtype) for a, s in shapes.items())
+    if native:
+        got = cudnn.convolution_gradients(bench, images, filters, upstream, dtype)
+    else:
+        got = base.method(bench, "convolution_gradients")([images, filters], upstream, dtype)
+    images, filters, upstream = exactly(images, filters, upstream)
+    expected = {"the output": forward(images, filters), **backward(images, filters, upstream)}
+    return check_tensors(got, expected, at_defaults(dtype), bench.facts)
+
+
+def forward(images: Array, filters: Array) -> Array:
+    """The reference, for any rank and number of groups."""
+    x, w = _grouped(images, filters)
+    output: Array = sum(
+        np.einsum("ngi...,goi->ngo...", x[window], w[tap]) for tap, window in _taps(images, filters)
+    )
+    return output.reshape(len(images), len(filters), *output.shape[3:])
+
+
+def backward(images: Array, filters: Array, upstream: Array) -> Dict[str, Array]:
+    x, w = _grouped(images, filters)
+    dy = upstream.reshape(len(images), *w.shape[:2], -1)
+    dx, dw = np.zeros_like(x), np.zeros_like(w)
+    for tap, window in _taps(images, filters):
+        seen = x[window]
+        dx[window] += np.einsum("ngop,goi->ngip", dy, w[tap]).reshape(seen.shape)
+        dw[tap] = np.einsum("ngop,ngip->goi", dy, seen.reshape(*seen.shape[:3], -1))
+    return {
+        "the images' gradient": dx.reshape(images.shape),
+        "the filters' gradient": dw.reshape(filters.shape),
+    }
+
+
+def _grouped(images: Array, filters: Array) -> Tuple[Array, Array]:
+    groups = images.shape[1] // filters.shape[1]
+    x = images.reshape(len(images), groups, -1, *images.shape[2:])
+    return x, filters.reshape(groups, -1, *filters.shape[1:])
+
+
+def _taps(images: Array, filters: Array) -> Iterator[Tuple[Any, Any]]:
+    """Each place in a filter, and the part of the images that it meets."""
+    sides = [image - window + 1 for image, window in zip(images.shape[2:], filters.shape[2:])]
+    for tap in np.ndindex(*filters.shape[2:]):
+        yield (..., *tap), (..., *(slice(at, at + side) for at, side in zip(tap, sides)))
 
 
 def _cases(settings: Json) -> List[Case]:

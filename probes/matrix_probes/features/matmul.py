@@ -6,13 +6,15 @@ in both orders. A batch goes through both of cuBLAS's batched entry points.
 
 from typing import Any, Iterator, List, NamedTuple, Optional, Sequence
 
+import numpy as np
+
 from matrix_probes.bench import Bench
 from matrix_probes.frameworks import base
-from matrix_probes.native import cublas
+from matrix_probes.native import cublas, cublaslt
 from matrix_probes.native.runtime import Runtime, require_type
-from matrix_probes.operands import operand
-from matrix_probes.protocol import Failed, Json, Skipped, Wrong
-from matrix_probes.reference import check_matmul
+from matrix_probes.operands import integers, operand
+from matrix_probes.protocol import Failed, Json, Reproduced, Skipped, Wrong
+from matrix_probes.reference import at_defaults, check_matmul, check_tensors, exactly
 from matrix_probes.steps import Step, is_wanted
 
 ORDER = 10
@@ -58,6 +60,16 @@ TUNED = Case(64, 128, 522, "float16")
 ACROSS_GPUS = Case(1024, 1024, 64)
 ROUTINES = {"float32": "sgemm", "float64": "dgemm"}
 LAYOUTS = {"single": "", "batched": "-batched", "strided": "-strided-batched"}
+# m, n and k of the cases below. All differ, so that no transpose can be mistaken for another.
+LAYER = (96, 160, 288)
+# Each with whether it has a bias.
+LT_CASES = [
+    (cublaslt.Matmul("float16", "float16", "nt"), True),
+    (cublaslt.Matmul("float32", "float32", "tn"), True),
+    (cublaslt.Matmul("bfloat16", "bfloat16", "tt"), False),
+    (cublaslt.Matmul("int8", "int32", "nt"), False),
+]
+LONG_SUM = 11528
 
 
 def native(settings: Json) -> Iterator[Step]:
@@ -67,6 +79,15 @@ def native(settings: Json) -> Iterator[Step]:
             yield Step(
                 name, "cublas", in_cublas, [cublas.CREATE], dict(case._asdict(), layout=layout)
             )
+    for how, bias in LT_CASES:
+        name = f"cublaslt.matmul {how.dtype} {how.transposed}{' with a bias' * bias}"
+        yield Step(name, "cublas", in_lt, [cublas.CREATE], dict(how._asdict(), bias=bias))
+    needs = [cublas.CREATE]
+    # The first is the control.
+    for title, size in (("no", 0), ("a", cublaslt.WORKSPACE)):
+        name = f"cublaslt.sum of {LONG_SUM} ones with {title} workspace"
+        needs = [Step(name, "cublas", sum_of_ones, needs, {"workspace": size})]
+        yield needs[0]
 
 
 def two_gpus(settings: Json) -> Iterator[Step]:
@@ -86,6 +107,12 @@ def framework(settings: Json) -> Iterator[Step]:
         )
 
 
+def defaults(settings: Json) -> Iterator[Step]:
+    for dtype in ("float32", "bfloat16"):
+        yield base.at_defaults(settings, f"linear {dtype} and backward", linear, dtype=dtype)
+    yield base.at_defaults(settings, "matmul int8", int8)
+
+
 def cpu_control(settings: Json) -> Iterator[Step]:
     yield base.on_cpu(settings, "matmul", in_framework, **CASES[0]._asdict())
 
@@ -101,19 +128,69 @@ def in_cublas(
     return check_matmul(b, a, cublas.gemm(bench, a, b, dtype, layout, peer), dtype, bench.facts)
 
 
+def in_lt(bench: Bench, bias: bool, **fields: Any) -> str:
+    how, (m, n, k) = cublaslt.Matmul(**fields), LAYER
+    require_type(bench, how.dtype)
+    if how.dtype == "int8":
+        left, right = integers("lt left", (m, k), 127), integers("lt right", (k, n), 127)
+        got = cublaslt.matmul(bench, left, right, how)
+        return check_tensors(
+            [got], {"the result": np.dot(*exactly(left, right))}, "exact", bench.facts
+        )
+    # A bias is one more term of each sum, whose factor on the left is 1.
+    left = operand(f"lt left {how}", (m, k + bias), how.dtype)
+    right = operand(f"lt right {how}", (k + bias, n), how.dtype)
+    left[:, k:] = 1
+    got = cublaslt.matmul(bench, left[:, :k], right[:k], how, right[k] if bias else None)
+    return check_matmul(left[None], right[None], got[None], how.dtype, bench.facts)
+
+
+def sum_of_ones(bench: Bench, workspace: int) -> str:
+    """With a workspace, cuBLASLt splits a long sum, and some releases lose its last terms."""
+    require_type(bench, "float16")
+    how = cublaslt.Matmul("float16", "float32", workspace=workspace, row_major=True)
+    got = cublaslt.matmul(bench, np.ones((1, LONG_SUM), "f"), np.ones((LONG_SUM, 8), "f"), how)
+    if workspace and LONG_SUM - 64 <= got.min() == got.max() < LONG_SUM:
+        raise Reproduced("cublaslt-drops-terms", f"{LONG_SUM} ones sum to {got.max():g}")
+    return check_tensors([got], {"the sum": np.full((1, 8), LONG_SUM)}, "exact", bench.facts)
+
+
+def linear(bench: Bench, dtype: str) -> str:
+    """A dense layer has a fused bias, and its gradients have the other transposes."""
+    require_type(bench, dtype)
+    m, n, k = LAYER
+    shapes = {"x": (m, k), "weights": (n, k), "bias": (n,), "upstream": (m, n)}
+    *operands, upstream = (operand(f"linear {a}", shape, dtype) for a, shape in shapes.items())
+    got = base.method(bench, "linear")(operands, upstream, dtype)
+    x, w, bias, dy = exactly(*operands, upstream)
+    expected = {
+        "the output": x @ w.T + bias,
+        "the input's gradient": dy @ w,
+        "the weights' gradient": dy.T @ x,
+        "the bias's gradient": dy.sum(axis=0),
+    }
+    return check_tensors(got, expected, at_defaults(dtype), bench.facts)
+
+
+def int8(bench: Bench) -> str:
+    require_type(bench, "int8")
+    m, n, k = LAYER
+    left, right = integers("int8 left", (m, k), 127), integers("int8 right", (k, n), 127)
+    got = base.method(bench, "int8_matmul")(left, right)
+    return check_tensors([got], {"the result": np.dot(*exactly(left, right))}, "exact", bench.facts)
+
+
 def in_framework(bench: Bench, device: str = "gpu", tuned: bool = False, **fields: Any) -> str:
     case = m, n, k, dtype, batch = Case(**fields)
     if device == "gpu":
         require_type(bench, dtype)
     left = operand(f"left {device} {case}", (batch, m, k), dtype)
     right = operand(f"right {device} {case}", (batch, k, n), dtype)
-    bench.get(base.adapter).tunes = tuned
+    adapter = bench.get(base.adapter)
+    adapter.device, adapter.tunes = device, tuned
     multiply = base.method(bench, "matmul")
-    if batch == 1:
-        # Two dimensions, or the framework would take its batched path.
-        got = multiply(left[0], right[0], dtype, device)[None]
-    else:
-        got = multiply(left, right, dtype, device)
+    # In two dimensions, or the framework would take its batched path.
+    got = multiply(left[0], right[0], dtype)[None] if batch == 1 else multiply(left, right, dtype)
     return check_matmul(left, right, got, dtype, bench.facts)
 
 

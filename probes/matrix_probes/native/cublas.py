@@ -1,10 +1,11 @@
 """cuBLAS: a handle, and matmuls through each of its GEMM entry points."""
 
 import ctypes
-from typing import Any, List, NamedTuple, Optional
+from typing import Any, Callable, Dict, List, NamedTuple, Optional, Sequence
 
 import numpy as np
 
+from matrix_probes import locate
 from matrix_probes.bench import Bench
 from matrix_probes.native.library import Library
 from matrix_probes.native.runtime import CONTEXT, RUNTIME, Memory, Runtime, memory
@@ -40,10 +41,32 @@ class Gemm(NamedTuple):
 
 class Cublas(Library):
     def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "cublas", beside=bench.get(Runtime).path)
+        path = locate.find("cublas", bench.settings, beside=bench.get(Runtime).path)
+        super().__init__(bench, "cublas", path)
 
     def status_name(self, status: int) -> str:
         return "CUBLAS_STATUS_" + STATUSES.get(status, "UNKNOWN")
+
+
+class Sibling(Library):
+    """A library of the same installation as cuBLAS. A cell need not have it."""
+
+    NAME: str
+    # What it links to. The loader alone might take these from another CUDA.
+    LINKS: Sequence[str] = ()
+    STATUSES: Dict[int, str]
+    PREFIX: str
+
+    def __init__(self, bench: Bench) -> None:
+        cublas = bench.get(Cublas).path
+        path = locate.sibling(self.NAME, cublas)
+        for linked in (locate.sibling(name, cublas) for name in self.LINKS if path):
+            if linked:
+                ctypes.CDLL(linked, mode=ctypes.RTLD_GLOBAL)
+        super().__init__(bench, self.NAME, path)
+
+    def status_name(self, status: int) -> str:
+        return self.PREFIX + self.STATUSES.get(status, "UNKNOWN")
 
 
 def handle(bench: Bench) -> ctypes.c_void_p:
@@ -62,6 +85,10 @@ def create(bench: Bench) -> str:
 
 LOAD = Step("cublas.load", "cublas", load, [RUNTIME], on_gpu=False)
 CREATE = Step("cublas.create", "cublas", create, [CONTEXT, LOAD], loads_code=True)
+
+
+def in_sibling(name: str, run: Callable[..., str], **arguments: Any) -> Step:
+    return Step(name, "library", run, [CREATE], arguments, loads_code=True)
 
 
 def gemm(bench: Bench, a: Array, b: Array, dtype: str, layout: str, peer: Optional[int]) -> Array:

@@ -3,8 +3,10 @@
 import ctypes
 import glob
 import os
+import uuid
 from typing import Sequence
 
+from matrix_probes import locate
 from matrix_probes.bench import Bench
 from matrix_probes.native.driver import Driver
 from matrix_probes.native.library import Library
@@ -15,7 +17,8 @@ from matrix_probes.protocol import Failed
 
 class Nvrtc(Library):
     def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "nvrtc", beside=bench.get(Runtime).path)
+        path = locate.find("nvrtc", bench.settings, beside=bench.get(Runtime).path)
+        super().__init__(bench, "nvrtc", path)
         # The wheel's NVRTC has no search path to its own built-ins, so frameworks load them first.
         folder = glob.escape(os.path.dirname(self.path))
         for builtins in sorted(glob.glob(folder + "/libnvrtc-builtins.so.*"))[:1]:
@@ -46,9 +49,7 @@ class Nvrtc(Library):
         return self._output(program, "CUBIN" if target.startswith("sm") else "PTX")
 
     def _output(self, program: ctypes.c_void_p, kind: str) -> bytes:
-        size = ctypes.c_size_t()
-        self.call(f"nvrtcGet{kind}Size", program, ctypes.byref(size))
-        buffer = ctypes.create_string_buffer(size.value)
+        buffer = ctypes.create_string_buffer(self.size(f"nvrtcGet{kind}Size", program).value)
         self.call(f"nvrtcGet{kind}", program, buffer)
         return buffer.raw
 
@@ -59,7 +60,8 @@ def launch(bench: Bench, source: bytes, inputs: Sequence[Array], shape: Sequence
     bench.facts["target"] = target = nvrtc.target(
         int(bench.settings["capability"].replace(".", ""))
     )
-    code = nvrtc.compile(source, target)
+    # From 12.9 on it keeps what it has compiled, in the driver's cache.
+    code = nvrtc.compile(source + f"// {uuid.uuid4()}".encode(), target)
     with memory(bench) as gpu:
         buffers = [*(gpu.upload(one, "float32") for one in inputs), gpu.output(shape, "float32")]
         module, function = ctypes.c_void_p(), ctypes.c_void_p()

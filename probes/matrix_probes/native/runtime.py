@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 from typing import Iterator, List, Sequence
 
+from matrix_probes import locate
 from matrix_probes.bench import Bench
 from matrix_probes.native import driver
 from matrix_probes.native.library import Library
@@ -18,7 +19,7 @@ SENTINEL = 0x7B
 
 class Runtime(Library):
     def __init__(self, bench: Bench) -> None:
-        super().__init__(bench, "cudart")
+        super().__init__(bench, "cudart", locate.find("cudart", bench.settings))
 
     def status_name(self, status: int) -> str:
         # The name, since the numbers changed in CUDA 10.1.

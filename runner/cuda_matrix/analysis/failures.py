@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cuda_matrix.analysis import compatibility, issues, recognition
+from cuda_matrix.analysis import compatibility, issues, packages, recognition
 from cuda_matrix.analysis.compatibility import Facts, Severity
 from cuda_matrix.analysis.logs.scan import Sighting
 from cuda_matrix.catalog import frameworks
@@ -13,9 +13,10 @@ from cuda_matrix.model.enums import Cause, Outcome, Problem, Stage, Verdict
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.finding import Finding, Message, message
 from cuda_matrix.model.observations import Observations, Probe
+from cuda_matrix.support import versions
 from cuda_matrix.support.text import counted, shorten
 
-GPU_STAGES = (Stage.RUNTIME, Stage.CUBLAS, Stage.CUDNN, Stage.FRAMEWORK)
+GPU_STAGES = (Stage.RUNTIME, Stage.CUBLAS, Stage.CUDNN, Stage.LIBRARY, Stage.FRAMEWORK)
 BEFORE_THE_GPU = (Stage.IMPORT, Stage.CONTROL)
 
 
@@ -27,7 +28,14 @@ class Failure:
 
     def explain(self) -> Finding:
         """The first rule that has an answer. What is not the stack's fault is ruled out first."""
-        rules = (self._error, self._driver, self._check, self._bad_files, self._incompatible)
+        rules = (
+            self._error,
+            self._driver,
+            self._check,
+            self._package,
+            self._bad_files,
+            self._incompatible,
+        )
         return next(filter(None, (rule() for rule in rules)), None) or self._unknown()
 
     @cached_property
@@ -70,7 +78,8 @@ class Failure:
             return self._finding(Verdict.ERROR, Cause.UNKNOWN, message("slow-machine"))
         free = probe.facts.get("free_bytes", self.seen.fact("free_bytes"))
         starved = free is not None and free < compatibility.LOW_MEMORY_BYTES
-        may_need_memory = probe.stage in GPU_STAGES and probe.outcome != Outcome.WRONG
+        on_gpu = probe.stage in (*GPU_STAGES, Stage.PACKAGE) and probe.problem != Problem.NO_CODE
+        may_need_memory = on_gpu and probe.outcome != Outcome.WRONG
         if starved and may_need_memory and not self._bad_files():
             reason = message("little-memory", failure=self._reason, megabytes=free >> 20)
             return Finding(Verdict.ERROR, Cause.OUT_OF_MEMORY, reason, message("free-the-gpu"))
@@ -93,6 +102,26 @@ class Failure:
         if not symptom and (last := "".join(self.probe.output.strip().splitlines()[-1:])):
             reason = message("last-line", failure=reason, line=shorten(last.strip(" ="), 200))
         return Finding(Verdict.FAIL, Cause.CHECK_FAILED, reason, advice)
+
+    def _package(self) -> Finding | None:
+        """It has a CUDA and GPU code of its own, so the cell's say nothing of it."""
+        probe, symptom, name = self.probe, self._symptom, self.probe.feature
+        if probe.stage != Stage.PACKAGE or name is None:
+            return None
+        if finding := packages.other_release(name, self.label, self.seen, self._reason):
+            return finding
+        if probe.problem == Problem.NO_CODE or (symptom and symptom.no_kernel):
+            target = (self.seen.machine.capability or "").replace(".", "")
+            cause = Cause(probe.facts.get("gpu_code", Cause.GPU_TOO_NEW))
+            advice = message("package-for-gpu", name=name, target=target)
+            return self._finding(Verdict.FAIL, cause, advice)
+        if symptom and symptom.cause == Cause.PYTHON_ABI:
+            return self._as_its_symptom_says(Verdict.FAIL, symptom)
+        framework = frameworks.get(self.label.framework)
+        stack = [f"{framework.title} {self.label.version}"] * bool(self.label.version)
+        stack += [f"CUDA {versions.minor(self.label.cuda or '')}"] * bool(self.label.cuda)
+        advice = message("package-for-stack", name=name, stack=" and ".join(stack) or "this stack")
+        return self._finding(Verdict.FAIL, (symptom and symptom.cause) or Cause.UNKNOWN, advice)
 
     def _bad_files(self) -> Finding | None:
         """The message itself names what is wrong with the installed files."""

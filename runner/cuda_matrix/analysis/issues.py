@@ -8,6 +8,7 @@ from cuda_matrix.catalog import known_issues
 from cuda_matrix.catalog.known_issues import KnownIssue
 from cuda_matrix.model.enums import Outcome
 from cuda_matrix.model.finding import Message, message
+from cuda_matrix.model.observations import Observations
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,14 @@ def matching(facts: Facts, sign: Sign | None = None) -> list[KnownIssue]:
 
 
 def advice(issue: KnownIssue) -> Message:
-    return message("fix-and-source", fix=issue.fix, source=issue.source)
+    fix = message("fixed-in", release=issue.fixed_in) if issue.fixed_in else message("no-fix")
+    remedy = message("fix-and-workaround", fix=fix, workaround=issue.workaround)
+    return message("fix-and-source", fix=issue.fix or remedy, source=issue.source)
+
+
+def reproduced(seen: Observations) -> list[KnownIssue]:
+    """Those that a probe's trigger brought out. They fail a cell only if it is strict."""
+    return list(map(known_issues.get, dict.fromkeys(p.issue for p in seen.probes if p.issue)))
 
 
 def _shows(issue: KnownIssue, sign: Sign | None) -> bool:

@@ -1,6 +1,7 @@
 """Is the label true? Compares what the cell claims with what its processes loaded."""
 
 import posixpath
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from cuda_matrix.support import versions
 # is not the release's, and cuDNN does not report its fourth.
 REPORTED_BY = {"cuda": ("cudart", 2), "cudnn": ("cudnn", 3)}
 LIBRARY_TITLES = {"cudart": "CUDA", "cudnn": "cuDNN", "cublas": "cuBLAS"}
+APART = r"-[0-9a-f]{8}(?=\.so)|\.so\.\d+"
 
 
 def mislabelled(label: Label, seen: Observations) -> Finding | None:
@@ -48,6 +50,8 @@ def unconfirmed(label: Label, seen: Observations) -> Finding | None:
 def _copies(seen: Observations, library: str) -> list[Loaded]:
     """The probes' copies, the framework's last. A static one counts only if it is alone."""
     copies = [x for x in seen.loaded if x.library == library and not _of_check(x)]
+    # A package may be built for another CUDA than the framework, and bring it along.
+    copies = [copy for copy in copies if not _of_package(copy)]
     return [copy for copy in copies if not copy.static] or copies
 
 
@@ -55,30 +59,40 @@ def _of_check(loaded: Loaded) -> bool:
     return loaded.process.startswith("check.")
 
 
+def _of_package(loaded: Loaded) -> bool:
+    return loaded.process.startswith("package.")
+
+
+def _family(loaded: Loaded) -> str:
+    return libraries.family_of(loaded.library) or loaded.library
+
+
 def _foreign_file(label: Label, seen: Observations) -> Finding | None:
     for loaded in seen.loaded:
         ours = loaded.static or loaded.path.startswith(PREFIX)
-        if not ours and libraries.family_of(loaded.library) in label.owned:
+        if not ours and _family(loaded) in label.owned:
             reason = message("foreign-file", process=loaded.process, path=loaded.path)
             return _mismatch(reason, message("check-path"), ours=not _of_check(loaded))
     return None
 
 
 def _mixture(label: Label, seen: Observations) -> Finding | None:
-    groups: dict[tuple[str, str], list[Loaded]] = {}
+    groups: dict[tuple[str, str, str], list[Loaded]] = {}
     for loaded in seen.loaded:
-        family = libraries.family_of(loaded.library)
-        if family in ("cublas", "cudnn") and not (loaded.static or _of_check(loaded)):
-            groups.setdefault((loaded.process, family or ""), []).append(loaded)
-    for (process, family), members in groups.items():
+        family = _family(loaded)
+        names_the_cell = family in ("cublas", "cudnn") and not _of_package(loaded)
+        # Of the others, each major and each copy that a wheel has renamed is a library apart.
+        apart = "" if names_the_cell else "".join(re.findall(APART, loaded.path))
+        if not (loaded.static or _of_check(loaded)):
+            groups.setdefault((loaded.process, family, apart), []).append(loaded)
+    for (process, family, _), members in groups.items():
         folders = list(dict.fromkeys(posixpath.dirname(member.path) for member in members))
-        releases = {versions.cut(member.version or "", 3) for member in members}
+        releases = [versions.cut(member.version, 3) for member in members if member.version]
+        differ = not all(versions.agree(releases[0], release) for release in releases)
         # cuDNN reports the version of whichever part it found, so only its folders can tell.
-        if len(folders) > 1 and (family == "cudnn" or len(releases) > 1):
-            places = " and ".join(folders)
-            reason = message(
-                "mixture", process=process, title=LIBRARY_TITLES[family], folders=places
-            )
+        if len(folders) > 1 and (family == "cudnn" or differ):
+            title, places = LIBRARY_TITLES.get(family, f"lib{family}"), " and ".join(folders)
+            reason = message("mixture", process=process, title=title, folders=places)
             return _mismatch(reason, message("remove-a-copy"), ours=family in label.owned)
     return None
 

@@ -63,7 +63,7 @@ def excused(probe: Probe, seen: Observations) -> bool:
     """Whether it failed only because this machine has no GPU."""
     if seen.machine.gpu:
         return False
-    if probe.stage != Stage.CHECK:
+    if probe.stage not in (Stage.CHECK, Stage.PACKAGE):
         return bool(NEEDS_DRIVER.search(probe.detail))
     sighting = recognise(probe.output)
     blames_driver = sighting and sighting.symptom.cause in (

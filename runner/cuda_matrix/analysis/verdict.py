@@ -1,16 +1,19 @@
 """The verdict on one cell and GPU."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from cuda_matrix.analysis import features, issues, recognition
 from cuda_matrix.analysis import label as labels
-from cuda_matrix.analysis import recognition
 from cuda_matrix.analysis.failures import BEFORE_THE_GPU, Failure
+from cuda_matrix.analysis.features import Demands
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.model.enums import Cause, Outcome, Stage, Verdict
+from cuda_matrix.catalog.known_issues import KnownIssue
+from cuda_matrix.model.enums import Cause, FeatureState, Outcome, Stage, Verdict
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.finding import Finding, message
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.observations import Observations, Probe
+from cuda_matrix.support.text import counted
 
 # Less than this is the ordinary compiling of a kernel or two.
 NOTEWORTHY_JIT_SECONDS = 20
@@ -23,9 +26,12 @@ class Judgement:
     notes: tuple[Note, ...] = ()
     # Of the first probe that failed.
     stage: Stage | None = None
+    features: dict[str, FeatureState] = field(default_factory=dict)
+    issues: tuple[KnownIssue, ...] = ()
 
 
-def judge(claimed: Label, seen: Observations) -> Judgement:
+def judge(claimed: Label, seen: Observations, demands: Demands | None = None) -> Judgement:
+    demands = demands or Demands()
     label = labels.completed(claimed, seen)
     bad = [probe for probe in seen.probes if probe.is_bad and not recognition.excused(probe, seen)]
     finding = (
@@ -36,9 +42,17 @@ def judge(claimed: Label, seen: Observations) -> Judgement:
         or _without_gpu(seen)
         or labels.unconfirmed(claimed, seen)
         or _unearned(label, seen)
+        or features.unmet(label, seen, demands)
         or _passed(seen)
     )
-    return Judgement(finding, label, tuple(_jit(seen)), bad[0].stage if bad else None)
+    return Judgement(
+        finding,
+        label,
+        notes=(*_jit(seen), *features.notes(label, seen, demands)),
+        stage=bad[0].stage if bad else None,
+        features=features.states(label, seen, demands),
+        issues=tuple(issues.reproduced(seen)),
+    )
 
 
 def _failure(bad: list[Probe], label: Label, seen: Observations) -> Finding | None:
@@ -96,8 +110,8 @@ def _without_gpu(seen: Observations) -> Finding | None:
 def _unearned(label: Label, seen: Observations) -> Finding | None:
     """Nothing failed, but that is no pass unless the top of the stack computed on the GPU."""
     framework = frameworks.get(label.framework)
-    top = Stage.CUBLAS if framework.native_only else Stage.FRAMEWORK
-    if any(probe.stage == top and probe.is_right for probe in seen.probes):
+    right = {probe.stage for probe in seen.probes if probe.is_right}
+    if Stage.FRAMEWORK in right or (right and framework.native_only):
         return None
     reason = message("not-probed", framework=framework.title)
     return Finding(Verdict.ERROR, Cause.UNKNOWN, reason, message("read-log"))
@@ -105,7 +119,10 @@ def _unearned(label: Label, seen: Observations) -> Finding | None:
 
 def _passed(seen: Observations) -> Finding:
     count = sum(probe.outcome == Outcome.OK for probe in seen.probes)
-    return Finding(Verdict.PASS, Cause.NONE, message("passed", count=count))
+    reason = message("passed", count=count)
+    if found := issues.reproduced(seen):
+        reason = message("passed-with", count=count, issues=counted(len(found), "known issue"))
+    return Finding(Verdict.PASS, Cause.NONE, reason)
 
 
 def _jit(seen: Observations) -> list[Note]:

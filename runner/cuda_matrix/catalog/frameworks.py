@@ -17,6 +17,7 @@ class Build(Entry, frozen=True):
     plugin: str | None = None
     versions: Span = Span()
     libraries: tuple[str, ...] = ()
+    wheels: tuple[str, ...] = ()
     built_in: bool = False
     index: str | None = None
 
@@ -56,6 +57,9 @@ class Framework(Entry, frozen=True):
     bundled: tuple[str, ...] = ()
     variables: dict[str, str] = msgspec.field(default_factory=dict)
     cpu_variables: dict[str, str] = msgspec.field(default_factory=dict)
+    lacks: tuple[str, ...] = ()
+    opens_libraries: bool = False
+    full_precision: dict[str, str] = msgspec.field(default_factory=dict)
     follows_driver: bool = False
     native_only: bool = False
     uses_cudnn: bool = False

@@ -10,8 +10,11 @@ from cuda_matrix.support.versions import Span
 
 class KnownIssue(Entry, frozen=True):
     summary: str
-    fix: str
     source: str
+    fix: str = ""
+    id: str | None = None
+    fixed_in: str | None = None
+    workaround: str | None = None
     cause: Cause = Cause.KNOWN_BUG
     probe: str | None = None
     outcomes: tuple[Outcome, ...] = ()
@@ -25,3 +28,7 @@ class KnownIssue(Entry, frozen=True):
 @cache
 def known() -> tuple[KnownIssue, ...]:
     return datafiles.decode(datafiles.read("known_issues"), tuple[KnownIssue, ...])
+
+
+def get(issue_id: str) -> KnownIssue:
+    return next(issue for issue in known() if issue.id == issue_id)

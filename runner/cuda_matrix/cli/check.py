@@ -22,7 +22,15 @@ def declare(parser: ArgumentParser) -> None:
         default=[],
         help="only this one; may be repeated (default: each that is installed, else cublas)",
     )
+    parser.add_argument(
+        "--skip",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="a feature or GPU package not to probe; may be repeated",
+    )
     shared.gpus(parser)
+    shared.probing(parser)
     parser.add_argument(
         "--timeout",
         metavar="SECONDS",

@@ -95,6 +95,15 @@ def gpus(parser: ArgumentParser) -> None:
     )
 
 
+def probing(parser: ArgumentParser) -> None:
+    for flag, text in {
+        "--quick": "probe only matmul and convolution",
+        "--strict": "let a known issue fail a cell",
+        "--keep-going": "probe everything, even after the verdict is certain",
+    }.items():
+        parser.add_argument(flag, action="store_true", help=text)
+
+
 def cell(parser: ArgumentParser) -> None:
     parser.add_argument("cell", metavar="CELL", help="its id, or a glob that matches only it")
 

@@ -22,6 +22,7 @@ def declare(parser: ArgumentParser) -> None:
         help="the folder for results.json and the logs (default: %(default)s)",
     )
     shared.gpus(parser)
+    shared.probing(parser)
     parser.add_argument(
         "--fresh", action="store_true", help="probe every cell again, whatever is cached"
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from cuda_matrix.config import settings, values
 from cuda_matrix.config.document import Node
+from cuda_matrix.config.features import features
 from cuda_matrix.config.readers import Reader, Section, listed, one_or_more
 from cuda_matrix.model.cell import Cell, LocalPath, Match, Source
 from cuda_matrix.support.hashing import digest
@@ -36,6 +37,8 @@ PER_CELL: dict[str, Reader[Any]] = {
     "base": settings.base.about("The image to build on; may use {{ cuda }} and the like"),
     "packages": settings.packages.about("More requirements to install"),
     "checks": settings.checks.about("Your own commands, run in every cell"),
+    "features": features.about("Features and GPU packages to require, or to skip"),
+    "strict": values.boolean.about("A known issue fails the cell", Cell.strict),
 }
 
 

@@ -43,6 +43,9 @@ def variables(
         # By UUID, since indexes differ between the host, a container and the driver's orders.
         "CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in launch.gpus),
     }
+    if driver and environment.has_compiler:
+        # Triton would ask ldconfig, which knows nothing of that folder.
+        found["TRITON_LIBCUDA_PATH"] = driver
     if driver:
         found["LD_LIBRARY_PATH"] = ":".join(filter(None, [found.get("LD_LIBRARY_PATH"), driver]))
     return found

@@ -30,7 +30,8 @@ DESCRIBE_SECONDS = 120
 
 def environment(cell: Cell, taken: FolderLayers, cache: Cache) -> Environment:
     """With no `env:`, the environment is the one that this tool runs in."""
-    kept = {n: os.environ[n] for n in (*LOADER_VARIABLES, *OTHER_VARIABLES) if os.environ.get(n)}
+    names = os.environ if cell.inherits_variables else (*LOADER_VARIABLES, *OTHER_VARIABLES)
+    kept = {name: os.environ[name] for name in names if os.environ.get(name)}
     for name in LOADER_VARIABLES:
         if name in kept:
             kept[name] = _absolute(kept[name], bare_names=name == "LD_PRELOAD")

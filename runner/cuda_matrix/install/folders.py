@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.catalog import features, frameworks, libraries
 from cuda_matrix.install.links import hard_link, link_tree
 from cuda_matrix.model.cell import TITLES, Cell
 from cuda_matrix.model.environment import Layer
@@ -52,7 +52,9 @@ def take(cell: Cell, cache: Cache) -> FolderLayers:
     for axis, found in library_folders.of(cell).items():
         families, parts = list(found.families), []
         if axis == "cuda" and only_native:
-            families = [name for name in families if name in FOR_NATIVE_PROBES]
+            wanted = [f for f in features.known().values() if f.name not in cell.features.skip]
+            probed = [*FOR_NATIVE_PROBES, *(name for one in wanted for name in one.libraries)]
+            families = [name for name in families if name in probed]
         # The `include` beside a distribution's libraries is the whole system's.
         elif axis == "cuda" and (found.root / "nvvm").is_dir():
             parts = [part for part in COMPILER_PARTS if (found.root / part).exists()]

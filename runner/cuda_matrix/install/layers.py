@@ -57,6 +57,7 @@ class Installer:
     def layers(self, lock: Lock, framework: str) -> list[Layer]:
         titles = {
             "python": f"Python {lock.python}",
+            "compiler": "a C compiler",
             "cuda": f"CUDA {lock.cuda}",
             "cuda-extra": f"more of CUDA {lock.cuda}",
             "cudnn": f"cuDNN {lock.cudnn}",

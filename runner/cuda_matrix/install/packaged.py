@@ -1,5 +1,6 @@
 """The environment of a cell that we install ourselves."""
 
+import re
 from dataclasses import replace
 
 from cuda_matrix.catalog import frameworks, libraries
@@ -29,10 +30,19 @@ def environment(cell: Cell, lock: Lock, taken: FolderLayers, installed: list[Lay
         layers=layers,
         library_folders=tuple(library_folders),
         cuda_home=taken.cuda_home or _headers(layers, site, framework.follows_driver),
+        xla_tools=xla_tools(lock),
+        has_compiler=any(package.layer == "compiler" for package in lock.conda),
         search_system=lock.cuda_from == "base",
         cuda_major=versions.major(lock.cuda),
         bases=bases.candidates(cell, label),
     )
+
+
+def xla_tools(lock: Lock) -> str | None:
+    """Before CUDA 12, XLA does not look among the wheels for ptxas and libdevice."""
+    has_them = any(wheel.name == "nvidia-cuda-nvcc-cu11" for wheel in lock.wheels)
+    site = f"lib/python{versions.minor(lock.python)}/site-packages"
+    return f"{site}/nvidia/cuda_nvcc" if has_them else None
 
 
 def _libraries(layers: tuple[Layer, ...], site: str) -> tuple[list[str], set[str]]:
@@ -42,7 +52,8 @@ def _libraries(layers: tuple[Layer, ...], site: str) -> tuple[list[str], set[str
     for layer in layers:
         for pattern in (folders.LIBRARY_FOLDER, "lib", f"{site}/nvidia/*/lib"):
             for path in sorted(layer.path.glob(f"{pattern}/lib*.so*")):
-                family = libraries.family_of_file(path.name)
+                match = re.match(libraries.file_pattern(), path.name)
+                family = match and (libraries.family_of(match["name"]) or match["name"])
                 if family or "nvidia" in pattern:
                     found[str(path.parent.relative_to(layer.path))] = None
                 families |= {family} if family else set()

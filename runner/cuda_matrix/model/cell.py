@@ -49,6 +49,14 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Features:
+    """Features and GPU packages, by name."""
+
+    require: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Cell:
     id: str = ""
     framework: str = "cublas"
@@ -60,6 +68,11 @@ class Cell:
     base: str | None = None
     packages: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
+    features: Features = Features()
+    # A known issue fails it.
+    strict: bool = False
+    # An `env` that gets all of the caller's variables, as a program started from there would.
+    inherits_variables: bool = False
     # Asked for by name, so being unavailable is no mere hole in a cross product.
     included: bool = False
 

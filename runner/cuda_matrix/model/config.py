@@ -1,7 +1,7 @@
 """What a configuration asks for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cuda_matrix.model.cell import Cell, Match, Shape
@@ -69,9 +69,16 @@ class Config:
     registry: str | None = None
     kubernetes: Cluster = field(default_factory=Cluster)
     warnings: tuple[str, ...] = ()
+    # From the command line: only matmul and convolution; probing on after the verdict is certain.
+    quick: bool = False
+    keep_going: bool = False
     # Leaves out our own probes of more multiplications than this. No file can set it: it is for
     # the tests, whose GPU is a CPU.
     largest_case: int | None = None
+
+    def with_flags(self, quick: bool, strict: bool, keep_going: bool) -> "Config":
+        cells = tuple(replace(cell, strict=True) for cell in self.cells) if strict else self.cells
+        return replace(self, cells=cells, quick=quick, keep_going=keep_going)
 
     @property
     def folder(self) -> Path:

@@ -73,6 +73,21 @@ class Outcome(Word):
     CRASHED = "crashed"
     TIMEOUT = "timeout"
     SKIPPED = "skipped"
+    # An optional prerequisite is not there.
+    MISSING = "missing"
+
+    @property
+    def is_bad(self) -> bool:
+        return self not in (Outcome.OK, Outcome.SKIPPED, Outcome.MISSING)
+
+
+class FeatureState(Word):
+    """What the probes of a feature, or of a GPU package, come to."""
+
+    OK = "ok"
+    FAILED = "failed"
+    MISSING = "missing"
+    SKIPPED = "skipped"
 
 
 class Problem(Word):
@@ -84,6 +99,12 @@ class Problem(Word):
     KILLED = "killed"
     STILL_COMPILING = "still-compiling"
     BAD_REFERENCE = "bad-reference"
+    NO_CODE = "no-code"
+    # It is missing, and it is something that we install in a cell of our own.
+    ABSENT = "absent"
+    # It applies and was skipped: since it could not be run, or could not change the verdict.
+    NOT_RUN = "not-run"
+    DECIDED = "decided"
 
 
 class Stage(Word):
@@ -93,8 +114,10 @@ class Stage(Word):
     RUNTIME = "runtime"
     CUBLAS = "cublas"
     CUDNN = "cudnn"
+    LIBRARY = "library"
     IMPORT = "import"
     FRAMEWORK = "framework"
+    PACKAGE = "package"
     CONTROL = "control"
     CHECK = "check"
 

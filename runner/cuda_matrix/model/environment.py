@@ -72,6 +72,10 @@ class Environment:
     native_python: str | None = None
     library_folders: tuple[str, ...] = ()
     cuda_home: str | None = None
+    # The folder with `bin/ptxas` and libdevice, for an XLA that would not find them by itself.
+    xla_tools: str | None = None
+    # We gave it a C compiler.
+    has_compiler: bool = False
     # The user's own loader variables, which an `env:` or an `image:` keeps.
     kept: Mapping[str, str] = field(default_factory=dict)
     # Whether the native probes look for libraries outside `library_folders`, and for which CUDA.
@@ -94,6 +98,10 @@ class Environment:
             home = posixpath.join(prefix, self.cuda_home)
             variables |= {"CUDA_HOME": home, "CUDA_PATH": home}
             programs.append(posixpath.join(home, "bin"))
+        if self.xla_tools:
+            tools = posixpath.join(prefix, self.xla_tools)
+            variables["XLA_FLAGS"] = f"--xla_gpu_cuda_data_dir={tools}"
+            programs.append(posixpath.join(tools, "bin"))
         variables["PATH"] = ":".join([*programs, variables.get("PATH", SYSTEM_PATH)])
         libraries = ":".join(filter(None, [*ours, variables.pop("LD_LIBRARY_PATH", "")]))
         return variables | ({"LD_LIBRARY_PATH": libraries} if libraries else {})

@@ -20,7 +20,7 @@ class CellFinished(Notice):
     def of(
         cls, cell_id: str, number: int, total: int, results: Sequence[Result], status: str = ""
     ) -> "CellFinished":
-        status = status or ", ".join(r.label + " (cached)" * r.cached for r in results)
+        status = status or ", ".join(r.summary + " (cached)" * r.cached for r in results)
         text = f"[{number}/{total}] {cell_id}: {status}"
         return cls(text, id=cell_id, number=number, total=total, results=tuple(results))
 
@@ -28,3 +28,11 @@ class CellFinished(Notice):
 @dataclass(frozen=True)
 class CompilingPtx(Notice):
     """The driver has begun to compile for this GPU, which can take minutes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProbeFailed(Notice):
+    """A cell's first probe to go wrong, as soon as it has. The verdict comes later."""
+
+    id: str
+    probe: str

@@ -45,7 +45,9 @@ class Host:
         folder = self.library.parent.iterdir() if self.library else ()
         files = (path for path in folder if DRIVER_FILES.match(path.name) and path.exists())
         found = {path.name: path.resolve() for path in sorted(files)}
-        return {"libcuda.so.1": self.library, **found} if self.library else {}
+        # The bare name is for the linker, with which Triton builds its launchers.
+        names = ("libcuda.so.1", "libcuda.so")
+        return dict.fromkeys(names, self.library) | found if self.library else {}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What one cell's probes reported on one GPU. Facts only: judging comes later."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
@@ -27,10 +27,14 @@ class Probe(msgspec.Struct, frozen=True):
     problem: Problem | None = None
     # The probe that it needs, if it was skipped for that one.
     blocked_by: str | None = None
+    # Or the name of its GPU package.
+    feature: str | None = None
+    # The id of the known issue that it reproduced.
+    issue: str | None = None
 
     @property
     def is_bad(self) -> bool:
-        return self.outcome not in (Outcome.OK, Outcome.SKIPPED)
+        return self.outcome.is_bad and not self.issue
 
     @property
     def is_right(self) -> bool:
@@ -43,7 +47,7 @@ class Loaded:
     library: str
     version: str | None
     path: str
-    # native, the framework's name, or a check's
+    # native; the framework's name, alone or with `.defaults`; package.NAME; or check.NAME
     process: str
     static: bool = False
 
@@ -63,6 +67,10 @@ class Observations:
     loaded: tuple[Loaded, ...]
     # Whether cuBLAS works with PTX compilation off. None if that was not tried.
     native_code: bool | None = None
+    # How many probes were planned for each feature and GPU package.
+    features: dict[str, int] = field(default_factory=dict)
+    # The version of each GPU package, and of each package that the user named.
+    packages: dict[str, str] = field(default_factory=dict)
 
     def fact(self, name: str) -> Any:
         """The first that any probe reported."""

@@ -11,8 +11,9 @@ from typing import Annotated, Any, TypedDict, cast
 from msgspec import Meta
 
 from cuda_matrix.model.cell import AXES
-from cuda_matrix.model.enums import Cause, Outcome, Prediction, Verdict
+from cuda_matrix.model.enums import Cause, FeatureState, Outcome, Prediction, Verdict
 from cuda_matrix.support.redaction import scrub_all
+from cuda_matrix.support.text import counted, plain
 
 # Every result's label, the worst first. A prediction's never reads as a verdict.
 LABELS = (*Verdict, *(f"predicted {prediction}" for prediction in Prediction))
@@ -86,6 +87,21 @@ class ProbeEntry(_Probe, total=False):
     seconds: float | None
     error: float | None
     tolerance: float | None
+    feature: str | None
+    issue: str | None
+
+
+class _Issue(TypedDict):
+    id: str
+
+
+class IssueEntry(_Issue, total=False):
+    """A known issue that was reproduced."""
+
+    summary: str | None
+    fixed_in: str | None
+    workaround: str | None
+    source: str | None
 
 
 class EvidenceEntry(TypedDict, total=False):
@@ -126,6 +142,11 @@ class Result:
     advice: str = ""
     expected: Annotated[str | None, Meta(description="The `why` of its `expect:` entry")] = None
     notes: list[NoteEntry] = field(default_factory=list)
+    # Of each feature that the stack offers, and of each GPU package.
+    features: dict[str, Annotated[str, _one_of(*FeatureState)]] = field(default_factory=dict)
+    issues: list[IssueEntry] = field(default_factory=list)
+    # The version of each GPU package, and of each package that the user named.
+    packages: dict[str, str] = field(default_factory=dict)
     # The loader variables that an `env:` or an `image:` ran with.
     variables: dict[str, str] = field(default_factory=dict)
     loaded: list[LibraryEntry] = field(default_factory=list)
@@ -152,6 +173,18 @@ class Result:
     @property
     def label(self) -> str:
         return f"predicted {self.status}" if self.is_prediction else self.status
+
+    @property
+    def caveats(self) -> list[str]:
+        """What must be said beside its verdict."""
+        missing = [name for name, state in self.features.items() if state == FeatureState.MISSING]
+        issues = [f"with {counted(len(self.issues), 'known issue')}"] if self.issues else []
+        return issues + ([f"without {', '.join(missing)}"] if missing else [])
+
+    @property
+    def summary(self) -> str:
+        """Such as "pass with 2 known issues"."""
+        return plain(f"{self.label} {' and '.join(self.caveats)}")
 
     @property
     def asked(self) -> Mapping[str, Any]:

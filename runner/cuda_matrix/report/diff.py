@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cuda_matrix.model.cell import AXES
-from cuda_matrix.model.enums import Cause, ExitCode, Verdict
+from cuda_matrix.model.enums import Cause, ExitCode, FeatureState, Verdict
 from cuda_matrix.model.result import Result
 from cuda_matrix.report.merge import best, grouped, merge
 from cuda_matrix.support import versions
@@ -148,14 +148,30 @@ def _underneath(old: Result, new: Result) -> Iterator[tuple[str, str, str]]:
     before, after = _versions(old), _versions(new)
     found = [(k, before[k], after[k]) for k in before if after.get(k, before[k]) != before[k]]
     yield from found
+    yield from _features(old, new)
     others = old.fingerprint and new.fingerprint and old.fingerprint != new.fingerprint
     if others and all(what == "driver" for what, _, _ in found):
         yield "other packages", (old.fingerprint or "")[:8], (new.fingerprint or "")[:8]
 
 
+def _features(old: Result, new: Result) -> Iterator[tuple[str, str, str]]:
+    """Only what both runs probed."""
+    for name, was in old.features.items():
+        if FeatureState.SKIPPED not in (was, now := new.features.get(name, was)) and was != now:
+            yield f"feature {name}", was, now
+    before, after = ({issue["id"] for issue in result.issues} for result in (old, new))
+    if old.features == new.features and before != after:
+        yield (
+            "known issues",
+            ", ".join(sorted(before)) or "none",
+            ", ".join(sorted(after)) or "none",
+        )
+
+
 def _versions(result: Result) -> dict[str, str]:
     names = {axis: axis for axis in AXES} | {"version": result.requested["framework"]}
     found = {"driver": result.driver} | {names[axis]: result.versions[axis] for axis in AXES}
+    found |= result.packages
     for library in result.loaded:
         # The driver and cuDNN are named above.
         if library["library"] != "cuda" and not library["library"].startswith("cudnn"):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from cuda_matrix.catalog import features
+from cuda_matrix.model.enums import FeatureState
 from cuda_matrix.model.result import Result
 from cuda_matrix.report.merge import grouped
 from cuda_matrix.support import versions
@@ -12,8 +14,8 @@ from cuda_matrix.support.versions import AUTO
 
 # A column's CUDA, and its cuDNN if the cells in it asked for one.
 Column = tuple[str, str]
-# Notes that are about the whole run, and would only crowd each cell.
-BACKGROUND = ("host-base", "assumed-driver")
+# Notes that are about the whole run, or that a cell says otherwise, and would only crowd it.
+BACKGROUND = ("host-base", "assumed-driver", "missing", "stopped-early")
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,21 @@ class Grid:
             return f"Predicted {when}, from binaries and driver tables. Nothing was run."
         return f"{'Measured' if self.gpu else 'Run'} {when}."
 
+    @property
+    def probed(self) -> list[Result]:
+        """Those that have something to show in a table of features."""
+        return [r for r in self.cells.values() if {*r.features.values()} - {FeatureState.SKIPPED}]
+
+    @property
+    def features(self) -> list[str]:
+        """That table's columns: the features in their order, and then the GPU packages."""
+        names = dict.fromkeys(name for result in self.probed for name in result.features)
+        return [name for name in dict.fromkeys([*features.known(), *names]) if name in names]
+
     def remarks(self, result: Result) -> list[str]:
         """What a verdict's row and column do not say about it."""
         asked, resolved = result.requested, result.resolved
-        found = []
+        found = result.caveats
         if asked["version"] == AUTO and resolved["version"] and not _existing(result):
             found.append(resolved["version"])
         if asked["cudnn"] == AUTO and resolved["cudnn"]:

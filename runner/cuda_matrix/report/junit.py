@@ -9,6 +9,8 @@ from cuda_matrix.report import wording
 from cuda_matrix.report.merge import grouped
 from cuda_matrix.support.text import plain, printable
 
+FINE = [outcome for outcome in Outcome if not outcome.is_bad]
+
 
 def render(results: Sequence[Result]) -> str:
     root = Element("testsuites", _counts(results), name="cuda-matrix")
@@ -57,9 +59,10 @@ def _case(result: Result, distinct: bool) -> Element:
         ending = SubElement(case, tag, message=wording.story(result))
         if tag != "skipped":
             ending.set("type", plain(result.cause))
-            bad = (p for p in result.probes if p["outcome"] not in (Outcome.OK, Outcome.SKIPPED))
+            bad = (p for p in result.probes if p["outcome"] not in FINE and "issue" not in p)
             lines = (f"[{p['outcome']}] {p['name']}: {p.get('detail') or ''}" for p in bad)
             ending.text = printable("\n".join(lines)) or wording.story(result)
-    if notes := wording.own_notes(result):
+    notes = [result.summary] if result.caveats else []
+    if notes := notes + wording.own_issues(result) + wording.own_notes(result):
         SubElement(case, "system-out").text = "\n".join(notes)
     return case

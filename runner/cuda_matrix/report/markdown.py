@@ -19,7 +19,8 @@ def render(results: Sequence[Result]) -> str:
     lines = [f"**{wording.tally(results)}**"]
     grids = layout.grids(results)
     for grid in grids:
-        lines += ["", f"### {escape(grid.title)}", "", *_table(grid), "", escape(grid.dates)]
+        lines += ["", f"### {escape(grid.title)}", "", *_table(grid)]
+        lines += [*_features(grid), "", escape(grid.dates)]
     # After every grid, so that these are what a cut takes.
     for grid in grids:
         if found := wording.not_passed(grid.cells.values()):
@@ -29,6 +30,8 @@ def render(results: Sequence[Result]) -> str:
                 "",
             ]
             lines += [f"- **{escape(r.id)}**: {escape(wording.story(r))}" for r in found]
+    if issues := list(wording.issues(results)):
+        lines += ["", "#### Known issues", "", *(f"- {escape(issue)}" for issue in issues)]
     if notes := list(wording.notes(results)):
         lines += ["", "#### Notes", "", *(f"- {escape(note)}" for note in notes)]
     return _within_limit(lines)
@@ -50,9 +53,6 @@ def escape(text: str) -> str:
 
 
 def _table(grid: Grid) -> Iterator[str]:
-    def row(cells: list[str]) -> str:
-        return f"| {' | '.join(cells)} |"
-
     def cell(result: Result | None) -> str:
         if result is None:
             return ""
@@ -62,10 +62,23 @@ def _table(grid: Grid) -> Iterator[str]:
         )
         return f"{word}<br><sub>{remarks}</sub>" if remarks else word
 
-    yield row(["", *("<br>".join(map(escape, layout.heading(c))) for c in grid.columns)])
-    yield row(["---", *[":-:"] * len(grid.columns)])
+    yield _row(["", *("<br>".join(map(escape, layout.heading(c))) for c in grid.columns)])
+    yield _row(["---", *[":-:"] * len(grid.columns)])
     for name in grid.rows:
-        yield row([escape(name), *(cell(grid.cells.get((name, c))) for c in grid.columns)])
+        yield _row([escape(name), *(cell(grid.cells.get((name, c))) for c in grid.columns)])
+
+
+def _features(grid: Grid) -> Iterator[str]:
+    if names := grid.features:
+        yield from ("", _row(["", *map(escape, names)]), _row(["---", *[":-:"] * len(names)]))
+    for result in grid.probed:
+        yield _row(
+            [escape(text) for text in (result.id, *(result.features.get(n, "") for n in names))]
+        )
+
+
+def _row(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
 
 
 def _within_limit(lines: list[str]) -> str:

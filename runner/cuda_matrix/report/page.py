@@ -19,6 +19,7 @@ from cuda_matrix.support.text import printable
 from cuda_matrix.support.versions import AUTO
 
 MARKS = {"pass": "✓", "fail": "✕", "error": "!", "untested": "?", "unavailable": "–"}
+STATE_MARKS = {"ok": "✓", "failed": "✕", "missing": "○", "skipped": "–"}
 PREDICTED_MARK = "≈"
 # Details travel in batches, so that opening one cell unpacks little. Beyond one batch they are
 # compressed, since the probes of thousands of cells run to tens of megabytes.
@@ -57,6 +58,7 @@ def render(results: Sequence[Result]) -> str:
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         heading=layout.heading,
         wording=wording,
+        state_marks=STATE_MARKS,
         mark=lambda label: MARKS.get(label, PREDICTED_MARK),
         version=__version__,
     )
@@ -86,12 +88,17 @@ def _details(result: Result) -> dict[str, Any]:
         "advice": result.advice,
         "notes": wording.own_notes(result)
         + ([f"expected: {result.expected}"] if result.expected is not None else []),
+        "issues": wording.own_issues(result),
+        "features": [[v, k, result.packages.get(k)] for k, v in result.features.items()],
         "where": " · ".join(filter(None, [result.place, when, result.engine])),
         "stack": _stack(result),
         "loaded": [
             [x.get(k) for k in ("library", "version", "origin", "path")] for x in result.loaded
         ],
-        "probes": [[p["outcome"], p["name"], p.get("detail")] for p in result.probes],
+        "probes": [
+            ["known issue" if p.get("issue") else p["outcome"], p["name"], p.get("detail")]
+            for p in result.probes
+        ],
         "evidence": [[x.get(k) for k in ("prediction", "part", "detail")] for x in result.evidence],
         "output": printable(result.output),
         "command": shlex.join(["matrix", command, *config, "--only", result.id, *options]),

@@ -12,7 +12,7 @@ from cuda_matrix.support.text import plain
 HEADER = (
     *("id", "framework", *AXES, "gpu", "capability", "driver"),
     *("verdict", "cause", "reason", "advice", "expected", "notes", "measured_at", "engine"),
-    *("source", "prediction"),
+    *("source", "prediction", "summary", "features", "issues", "packages"),
 )
 
 
@@ -28,6 +28,10 @@ def render(results: Sequence[Result]) -> str:
             "framework": result.requested["framework"],
             "expected": result.expected or ("yes" if result.expected is not None else ""),
             "notes": "; ".join(wording.own_notes(result)),
+            "summary": result.summary,
+            "features": "; ".join(f"{name}: {state}" for name, state in result.features.items()),
+            "issues": "; ".join(wording.own_issues(result)),
+            "packages": "; ".join(f"{name} {version}" for name, version in result.packages.items()),
         }
         writer.writerow(_inert(values.get(name) or "") for name in HEADER)
     return text.getvalue()

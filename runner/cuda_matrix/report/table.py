@@ -1,6 +1,7 @@
 """The terminal report: the grid, and under it what did not pass, why, and what to do."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from tabulate import tabulate
 
@@ -11,9 +12,12 @@ from cuda_matrix.report.diff import Change
 from cuda_matrix.report.grid import Column, Grid
 from cuda_matrix.support.text import plain
 
+T = TypeVar("T")
+
 COLOURS = {"pass": 32, "fail": 31, "untested": 36, "unavailable": 2, "error": 33}
 # Never green, which is for a pass.
 COLOURS |= {"native": 36, "jit": 33, "cannot-run": 35, "unknown": 2}
+COLOURS |= {"ok": 32, "failed": 31, "missing": 33, "skipped": 2}
 WIDTH = 160
 # What tabulate adds to a column: two spaces around its heading, two around its text, and a rule.
 HEADING_PADDING, COLUMN_PADDING = 2, 3
@@ -22,10 +26,18 @@ HEADING_PADDING, COLUMN_PADDING = 2, 3
 def render(results: Sequence[Result], width: int = WIDTH, colour: bool = False) -> str:
     blocks = []
     for grid in layout.grids(results):
-        blocks += [plain(grid.title), *_tables(grid, width, colour), grid.dates]
+        blocks += [
+            plain(grid.title),
+            *_tables(grid, width, colour),
+            *_features(grid, width, colour),
+            grid.dates,
+        ]
         lines = (_line(result, colour) for result in wording.not_passed(grid.cells.values()))
         blocks.append("\n".join(lines))
-    blocks += ["\n".join(wording.notes(results)), wording.tally(results)]
+    blocks += [
+        "\n".join([*wording.issues(results), *wording.notes(results)]),
+        wording.tally(results),
+    ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -38,18 +50,12 @@ def render_changes(changes: Sequence[Change]) -> str:
 
 
 def _tables(grid: Grid, width: int, colour: bool) -> Iterator[str]:
-    """As many columns at a time as the terminal has room for."""
     widths = {c: max(map(len, layout.heading(c))) + HEADING_PADDING for c in grid.columns}
     for (_, column), result in grid.cells.items():
         widths[column] = max(widths[column], *map(len, [result.label, *grid.remarks(result)]))
     room = width - max(map(len, grid.rows)) - COLUMN_PADDING - 1
-    columns: list[Column] = []
-    for column in grid.columns:
-        if columns and sum(widths[c] + COLUMN_PADDING for c in [*columns, column]) > room:
-            yield _table(grid, columns, colour)
-            columns = []
-        columns.append(column)
-    yield _table(grid, columns, colour)
+    for columns in _in_rows({c: widths[c] + COLUMN_PADDING for c in widths}, room):
+        yield _table(grid, columns, colour)
 
 
 def _table(grid: Grid, columns: list[Column], colour: bool) -> str:
@@ -67,9 +73,46 @@ def _table(grid: Grid, columns: list[Column], colour: bool) -> str:
     )
 
 
+def _features(grid: Grid, width: int, colour: bool) -> Iterator[str]:
+    results, names = grid.probed, grid.features
+
+    def table(columns: list[str]) -> str:
+        rows = [
+            [plain(r.id), *(_coloured(plain(r.features.get(c, "")), colour) for c in columns)]
+            for r in results
+            if r.features.keys() & columns
+        ]
+        lines = tabulate(rows, ["", *map(plain, columns)], "plain", disable_numparse=True)
+        return "\n".join(line.rstrip() for line in lines.splitlines())
+
+    widths = {
+        name: max(len(name) + HEADING_PADDING, *(len(r.features.get(name, "")) for r in results))
+        + 2
+        for name in names
+    }
+    return map(table, _in_rows(widths, width - max((len(r.id) for r in results), default=0)))
+
+
+def _in_rows(widths: dict[T, int], room: int) -> Iterator[list[T]]:
+    """As many columns at a time as the terminal has room for."""
+    columns: list[T] = []
+    for column, width in widths.items():
+        if columns and sum(widths[c] for c in columns) + width > room:
+            yield columns
+            columns = []
+        columns.append(column)
+    if columns:
+        yield columns
+
+
 def _line(result: Result, colour: bool) -> str:
     return f"{plain(result.id)}: {wording.story(result, _verdict(result, colour))}"
 
 
 def _verdict(result: Result, colour: bool) -> str:
-    return f"\x1b[{COLOURS[result.status]}m{result.label}\x1b[0m" if colour else result.label
+    return _coloured(result.label, colour, result.status)
+
+
+def _coloured(text: str, colour: bool, kind: str | None = None) -> str:
+    code = COLOURS.get(kind or text)
+    return f"\x1b[{code}m{text}\x1b[0m" if colour and code else text

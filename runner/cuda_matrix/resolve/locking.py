@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.model.cell import AXES, Cell
+from cuda_matrix.model.cell import AXES, Cell, Features
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
 from cuda_matrix.model.lock import Lock, Resolution
-from cuda_matrix.resolve import lockfile, mirrors, stack
+from cuda_matrix.resolve import completeness, lockfile, mirrors, stack
 from cuda_matrix.resolve.lockfile import LockEntry
 from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.resolve.sources import Sources
@@ -120,6 +120,10 @@ class Locker:
     def _key(self, request: Request) -> dict[str, Any]:
         key = request.cell.requested()
         key.pop("base", None)
+        # Only where `features:` changes them, so that a lock from before that key still holds.
+        needed = completeness.libraries(request.cell)
+        if needed != completeness.libraries(replace(request.cell, features=Features())):
+            key["libraries"] = list(needed)
         return key | {
             "cuda_from": request.cuda_from,
             "found": [request.found.get(axis) for axis in library_folders.FINDERS],

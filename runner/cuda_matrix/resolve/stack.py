@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import msgspec
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -11,7 +12,7 @@ from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.errors import UnavailableError
 from cuda_matrix.model.lock import CondaPackage, Lock, Note, Wheel
-from cuda_matrix.resolve import cuda, cudnn, release
+from cuda_matrix.resolve import completeness, cuda, cudnn, release
 from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.query import NoSolution, Pins, Query
 from cuda_matrix.resolve.release import COMPILED, Release, never
@@ -34,6 +35,8 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
     cell = request.cell
     wanted = request.found.get("cuda") or cell.named.get("cuda", AUTO)
     chosen = release.choose(cell, wanted, driver_cuda, sources)
+    needed = (*chosen.build.libraries, *completeness.libraries(cell))
+    chosen = replace(chosen, build=msgspec.structs.replace(chosen.build, libraries=needed))
     if chosen.build.built_in and request.cuda_from == "path":
         raise UnavailableError(
             f"{chosen} has CUDA built in, so it cannot be given another.", "Use cuda: auto."
@@ -45,15 +48,17 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
             cell["cudnn"], request.found.get("cudnn"), toolkit.version, chosen, sources
         )
         stack = sources.uv.compile(_query(chosen, toolkit, dnn))
-        conda = _conda(cell, chosen, toolkit, dnn, sources)
+        pins = (
+            _with_packages(cell, chosen, toolkit, dnn, stack, sources)
+            if cell.requirements
+            else stack
+        )
+        conda = _conda(cell, chosen, toolkit, dnn, pins, sources)
     except NoSolution as refusal:
         raise UnavailableError(
             f"{chosen} cannot be installed as asked: {refusal}",
             "Try `auto` for one axis at a time.",
         ) from refusal
-    pins = (
-        _with_packages(cell, chosen, toolkit, dnn, stack, sources) if cell.requirements else stack
-    )
     _verify(chosen, toolkit, dnn, pins)
     return Lock(
         version=None if chosen.framework.native_only else pins[chosen.build.package].version,
@@ -86,6 +91,7 @@ def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
         chosen.query,
         requirements=(
             *chosen.query.requirements,
+            *chosen.build.wheels,
             *toolkit.wheels,
             *dnn.wheels,
             *(pin for pin in kept if pin.startswith("nvidia-")),
@@ -122,10 +128,12 @@ def _with_packages(
 
 
 def _conda(
-    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources
+    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, pins: Pins, sources: Sources
 ) -> list[CondaPackage]:
     python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
     layers = {"python": python_spec(python)}
+    if compiler := completeness.compiler(pins):
+        layers["compiler"] = compiler
     if toolkit.conda or dnn.conda:
         layers["cuda"] = toolkit.conda or cudnn.toolkit_spec(toolkit.version or "")
     if dnn.conda:

@@ -1,27 +1,35 @@
 """Runs a plan of probes in its sandbox, and collects what comes back."""
 
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import msgspec
 
+from cuda_matrix.analysis import packages, recognition
 from cuda_matrix.model.engine import Launch
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import tool_error
-from cuda_matrix.model.events import CompilingPtx
+from cuda_matrix.model.events import CompilingPtx, ProbeFailed
 from cuda_matrix.model.host import Placement
 from cuda_matrix.model.observations import ENV, PREFIX, Loaded, Machine, Observations, Probe
 from cuda_matrix.run.plan import ProbePlan
 from cuda_matrix.run.record import ProbeLog
 from cuda_matrix.support.progress import Activity, Progress, Task
+from cuda_matrix.support.redaction import scrub
+from cuda_matrix.support.text import plain, shorten
 
 
 def observe(
-    plan: ProbePlan, log: ProbeLog, progress: Progress, key: str | None = None
+    plan: ProbePlan,
+    log: ProbeLog,
+    progress: Progress,
+    key: str | None = None,
+    unfinished: Callable[[Observations], None] = lambda _: None,
 ) -> Observations:
-    """Raises if the supervisor itself does not finish; `log` then keeps what came."""
-    sandbox, host, gpu = plan.prepared.sandbox, plan.placement.host, plan.placement.gpu
+    """Raises if the probes do not finish; `log` and `unfinished` then get what came."""
+    sandbox, host = plan.prepared.sandbox, plan.placement.host
     argument = json.dumps(plan.to_json(), separators=(",", ":"))
     launch = Launch(
         command=[plan.native_python, sandbox.site.probes, "run", argument],
@@ -35,18 +43,17 @@ def observe(
     title = f"{doing} {plan.prepared.cell.id} {_where(plan.placement)}"
     with progress.task(activity, title, unit="probes") as task, sandbox.run(launch) as lines:
         collected = _Collector(plan, log, task, progress)
-        for line in lines:
-            collected.take(line)
+        try:
+            for line in lines:
+                collected.take(line)
+        finally:
+            if not collected.done:
+                unfinished(collected.seen())
     if not collected.done:
         last = "".join(log.whole[-3:]).strip()[-300:] or "they printed nothing"
         advice = "Read the cell's log. If it was killed, check the machine's memory."
         raise tool_error(Cause.ENGINE, "The probes stopped before their end", last, advice)
-    loaded = tuple(dict.fromkeys(collected.loaded))
-    model, capability = (gpu.name, gpu.capability) if gpu else (None, None)
-    machine = Machine(model, capability, host.driver, host.fault)
-    seen = Observations(machine, tuple(collected.probes), loaded, collected.native_code)
-    # What the host was said to have may be out of date, as a node's labels can be.
-    return replace(seen, machine=replace(machine, driver=seen.fact("driver") or host.driver))
+    return collected.seen()
 
 
 def _where(placement: Placement) -> str:
@@ -71,20 +78,32 @@ def _placeholders(plan: ProbePlan) -> list[tuple[str, str]]:
 
 class _Collector:
     def __init__(self, plan: ProbePlan, log: ProbeLog, task: Task, progress: Progress) -> None:
-        self._placeholders, self._log = _placeholders(plan), log
-        self._task, self._progress, self._jit_timeout = task, progress, plan.config.jit_timeout
+        self._plan, self._placeholders, self._log = plan, _placeholders(plan), log
+        self._task, self._progress = task, progress
         self._current = ""
-        self._announced = False
+        self._announced = self._has_failed = False
+        self._planned: dict[str, Any] = {}
         self.probes: list[Probe] = []
         self.loaded: list[Loaded] = []
         self.native_code: bool | None = None
         self.done = False
 
+    def seen(self) -> Observations:
+        host, gpu = self._plan.placement.host, self._plan.placement.gpu
+        model, capability = (gpu.name, gpu.capability) if gpu else (None, None)
+        machine, loaded = Machine(model, capability, None, host.fault), dict.fromkeys(self.loaded)
+        seen = Observations(
+            machine, tuple(self.probes), tuple(loaded), self.native_code, **self._planned
+        )
+        # What the host was said to have may be out of date, as a node's labels can be.
+        return replace(seen, machine=replace(machine, driver=seen.fact("driver") or host.driver))
+
     def take(self, line: str) -> None:
         event = _event(line)
         match event.pop("event"):
             case "planned":
-                self._task.expect(event["steps"])
+                self._task.expect(event.pop("steps"))
+                self._planned = event
             case "begin":
                 self._current = event["name"]
                 self._task.status(self._current)
@@ -104,11 +123,22 @@ class _Collector:
             case "probe":
                 for key in event.keys() & {"detail", "output"}:
                     event[key] = self._neutral(event[key])
-                self.probes.append(probe := msgspec.convert(event, Probe))
-                self._log.whole.append(f"[{probe.outcome}] {probe.name}: {probe.detail}\n")
-                self._task.advance()
+                self._add(msgspec.convert(event, Probe))
             case "done":
                 self.done = True
+
+    def _add(self, probe: Probe) -> None:
+        gpu, cell = self._plan.placement.gpu, self._plan.prepared.cell.id
+        if gpu and "binaries" in probe.facts:
+            probe = packages.with_code_judged(probe, gpu.capability)
+        self.probes.append(probe)
+        self._log.whole.append(f"[{probe.outcome}] {probe.name}: {probe.detail}\n")
+        self._task.advance()
+        if probe.is_bad and not self._has_failed and not recognition.excused(probe, self.seen()):
+            self._has_failed = True
+            detail = shorten(plain(scrub(probe.detail.partition("\n")[0])), 160)
+            text = f"  {cell}: {probe.name} went wrong: {detail}"
+            self._progress.send(ProbeFailed(text, id=cell, probe=probe.name))
 
     def _write(self, text: str) -> None:
         self._log.whole.append(text := self._neutral(text))
@@ -120,7 +150,8 @@ class _Collector:
             self._progress.send(
                 CompilingPtx(
                     "  The driver is compiling PTX for this GPU. That can take minutes (the "
-                    f"limit is {self._jit_timeout:g} s); the result is kept for the next run."
+                    f"limit is {self._plan.config.jit_timeout:g} s); the result is kept for "
+                    "the next run."
                 )
             )
 

@@ -8,13 +8,22 @@ from typing import cast
 from cuda_matrix import __version__
 from cuda_matrix.analysis.wording import word
 from cuda_matrix.catalog import frameworks
+from cuda_matrix.catalog.known_issues import KnownIssue
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.enums import Verdict
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.observations import Loaded, Observations, Probe
-from cuda_matrix.model.result import LibraryEntry, ProbeEntry, Requested, Resolved, Result, now
+from cuda_matrix.model.result import (
+    IssueEntry,
+    LibraryEntry,
+    ProbeEntry,
+    Requested,
+    Resolved,
+    Result,
+    now,
+)
 from cuda_matrix.run.pipeline import CellRun
 from cuda_matrix.support.text import sentence
 
@@ -44,6 +53,8 @@ def result_of(run: CellRun, config: Config, engine: str, standalone: bool = Fals
         advice=word(finding.advice, standalone),
         expected=next((e.why for e in expectations if e.verdict == finding.verdict), None),
         log=run.log,
+        features=dict(run.judgement.features),
+        issues=list(map(_issue, run.judgement.issues)),
     )
     if record is None:
         return entry
@@ -53,6 +64,7 @@ def result_of(run: CellRun, config: Config, engine: str, standalone: bool = Fals
         fingerprint=record.fingerprint,
         measured_at=record.measured_at,
         image=record.image,
+        packages=dict(sorted(record.seen.packages.items())),
         variables=record.variables,
         loaded=_libraries(cell, record.seen),
         probes=list(map(_probe, record.seen.probes)),
@@ -100,4 +112,10 @@ def _origin(cell: Cell, loaded: Loaded) -> str:
 def _probe(probe: Probe) -> ProbeEntry:
     figures = {key: value for key, value in probe.facts.items() if key in ("error", "tolerance")}
     fields = {"name": probe.name, "outcome": probe.outcome, "detail": probe.detail}
-    return cast(ProbeEntry, {**fields, "seconds": probe.seconds, **figures})
+    names = {key: value for key in ("feature", "issue") if (value := getattr(probe, key))}
+    return cast(ProbeEntry, {**fields, "seconds": probe.seconds, **figures, **names})
+
+
+def _issue(issue: KnownIssue) -> IssueEntry:
+    keys = ("id", "summary", "fixed_in", "workaround", "source")
+    return cast(IssueEntry, {key: getattr(issue, key) for key in keys})

@@ -5,9 +5,11 @@ Lock ─admit→ Job ─install→ Environment ─prepare→ Sandbox ─probe→
 """
 
 import copy
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from cuda_matrix.analysis.features import Demands
 from cuda_matrix.analysis.verdict import Judgement, judge
 from cuda_matrix.install import image
 from cuda_matrix.install.layers import Installer
@@ -15,10 +17,11 @@ from cuda_matrix.install.recipe import Recipe
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.engine import Engine, PreparedCell
+from cuda_matrix.model.enums import Verdict
 from cuda_matrix.model.environment import Environment, Label
 from cuda_matrix.model.errors import CellError, one_cell
 from cuda_matrix.model.host import Placement
-from cuda_matrix.model.lock import Lock, Resolution
+from cuda_matrix.model.lock import Lock, Note, Resolution
 from cuda_matrix.resolve.locking import Locker
 from cuda_matrix.run.folder import OutFolder
 from cuda_matrix.run.plan import ProbePlan
@@ -26,6 +29,11 @@ from cuda_matrix.run.prober import Prober
 from cuda_matrix.run.record import Record
 from cuda_matrix.run.result_cache.store import ResultCache
 from cuda_matrix.support import workers
+
+NO_CHECKS = Note("stopped-early", "the checks were not run; --keep-going runs them")
+INTERRUPTED = Note(
+    "interrupted", "it had failed when the run was stopped, with probes still to come"
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,8 @@ class Pipeline:
     prober: Prober
     result_cache: ResultCache | None
     out: OutFolder | None
+    # The cells that had failed, and not finished, when the run was interrupted.
+    unfinished: list[CellRun] = field(default_factory=list)
 
     @cached_property
     def placements(self) -> list[Placement]:
@@ -121,36 +131,60 @@ class Pipeline:
 
     def _run(self, job: Job, plan: ProbePlan) -> CellRun:
         cell, placement, record = job.recipe.cell, plan.placement, Record.blank(plan.prepared)
+        so_far: list[Record] = []
         try:
             with one_cell():
-                record, cached = self._probe(job, plan, record)
-                if cell.checks:
+                record, cached = self._probe(job, plan, record, so_far.append)
+                so_far.append(record)
+                if cell.checks and not self._would_only_compile(record):
                     record = replace(record, log=copy.deepcopy(record.log))
                     record = self.prober.check(replace(plan, checks=cell.checks), record)
+                elif cell.checks:
+                    record = replace(record, notes=(*record.notes, NO_CHECKS))
                 return self._judged(job, placement, record, cached)
-        except BaseException as ending:
-            # Also when interrupted: the log shows how far a slow cell had come.
+        except CellError as error:
             log = self.out.write_log(cell, placement, record) if self.out else None
-            if not isinstance(ending, CellError):
-                raise
-            return CellRun(
-                cell, placement, Judgement(ending.finding, record.label), record, log=log
-            )
+            return CellRun(cell, placement, Judgement(error.finding, record.label), record, log=log)
+        except BaseException:
+            if failed := next(filter(_has_failed, reversed(so_far)), None):
+                failed = replace(failed, notes=(*failed.notes, INTERRUPTED))
+                self.unfinished.append(self._judged(job, placement, failed, cached=False))
+            elif self.out:
+                # The log shows how far a slow cell had come.
+                self.out.write_log(cell, placement, record)
+            raise
 
-    def _probe(self, job: Job, plan: ProbePlan, blank: Record) -> tuple[Record, bool]:
+    def _would_only_compile(self, record: Record) -> bool:
+        """Whether a check would wait minutes for the driver, and could not change the verdict."""
+        needs_jit = record.seen.native_code is False
+        return needs_jit and not self.config.keep_going and _has_failed(record)
+
+    def _probe(
+        self, job: Job, plan: ProbePlan, blank: Record, keep: Callable[[Record], None]
+    ) -> tuple[Record, bool]:
         kept = self.result_cache
         if not (kept and job.files):
-            return self.prober.probe(plan, blank, None), False
+            return self.prober.probe(plan, blank, None, keep), False
         built = plan.prepared.sandbox.digest if self.config.template else None
         key = kept.keys.of_record(job.recipe, job.files, plan.placement, built)
         return kept.obtain(
             key,
-            lambda: self.prober.probe(plan, blank, None if kept.fresh else key),
+            lambda: self.prober.probe(plan, blank, None if kept.fresh else key, keep),
             lambda: kept.keys.of_files(job.recipe, look_again=True) == job.files,
         )
 
     def _judged(self, job: Job, placement: Placement, record: Record, cached: bool) -> CellRun:
-        cell, lock, judgement = job.recipe.cell, job.recipe.lock, judge(record.label, record.seen)
+        cell, lock = job.recipe.cell, job.recipe.lock
+        is_ours = lock is not None and lock.cuda_from in ("packages", "framework")
+        judgement = judge(
+            record.label, record.seen, Demands(cell.features.require, cell.strict, is_ours)
+        )
         notes = (*(lock.notes if lock else ()), *record.notes, *judgement.notes)
         log = self.out.write_log(cell, placement, record) if self.out else None
         return CellRun(cell, placement, replace(judgement, notes=notes), record, cached, log)
+
+
+def _has_failed(record: Record) -> bool:
+    """By a probe, and not by the lack of one that was still to come."""
+    judgement = judge(record.label, record.seen)
+    return judgement.finding.verdict == Verdict.FAIL and judgement.stage is not None

@@ -1,6 +1,6 @@
 """Which processes probe a cell, and in what setting. The probes themselves declare their steps.
 
-driver → runtime → cuBLAS → cuDNN → framework import → framework on the GPU → CPU control → checks
+native → the framework at full precision → at its defaults → packages → CPU control → checks
 """
 
 import posixpath
@@ -8,8 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 from cuda_matrix.analysis import compatibility
-from cuda_matrix.catalog import frameworks, libraries, toolkits
+from cuda_matrix.catalog import features, frameworks, libraries, packages, toolkits
 from cuda_matrix.model.cell import Check
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.engine import PreparedCell
@@ -19,7 +22,9 @@ from cuda_matrix.support import versions
 Json = dict[str, Any]
 
 # The reference has threads of its own, which those of NumPy's BLAS would fight with.
-FOR_PROBES = {"NVIDIA_TF32_OVERRIDE": "0", "OPENBLAS_NUM_THREADS": "1"}
+# NCCL would listen on the machine's network, though it has no one there to talk to.
+FOR_PROBES = {"OPENBLAS_NUM_THREADS": "1", "NCCL_SOCKET_IFNAME": "lo"}
+FULL_PRECISION = FOR_PROBES | {"NVIDIA_TF32_OVERRIDE": "0"}
 NO_JIT = {"CUDA_DISABLE_PTX_JIT": "1", "CUDA_CACHE_DISABLE": "1"}
 # Its first step does no work on the GPU, so it may begin while others run.
 EARLY = {"early": True}
@@ -43,6 +48,8 @@ class ProbePlan:
         return {
             "timeout": self.config.timeout,
             "jit_timeout": self.config.jit_timeout,
+            "keep_going": self.config.keep_going,
+            "caches": [] if self.checks else features.cache_variables(),
             "settings": self._settings(),
             "processes": list(processes),
         }
@@ -54,7 +61,10 @@ class ProbePlan:
         required = [n for n in libraries.CORE if n in label.owned or framework.native_only]
         return {
             "framework": label.framework,
-            "uses_cudnn": framework.uses_cudnn,
+            "lacks": framework.lacks,
+            "quick": self.config.quick,
+            **asdict(self.prepared.cell.features),
+            "packages": self._packages(),
             "has_cudnn": bool(label.cudnn) or framework.uses_cudnn,
             "capability": gpu and gpu.capability,
             "lowest_capability": toolkits.lowest_capabilities(),
@@ -69,30 +79,47 @@ class ProbePlan:
             "largest_case": self.config.largest_case,
         }
 
+    def _packages(self) -> Json:
+        named = [canonicalize_name(Requirement(r).name) for r in self.prepared.cell.requirements]
+        known = packages.known().values()
+        return {
+            "known": {
+                p.name: {"distributions": p.installed_as, "framework": p.framework} for p in known
+            },
+            "accounted_for": packages.accounted_for(),
+            "named": [*named, *self.prepared.cell.features.require],
+        }
+
     def _native(self) -> Iterator[Json]:
         gpu, cuda = self.placement.gpu, self.prepared.environment.label.cuda
         known = compatibility.with_native_code(gpu.capability) if gpu else []
         if gpu and versions.minor(cuda or "") not in known:
-            yield self._process("native", FOR_PROBES | NO_JIT, native_code={"known_for": known})
-        yield self._process("native", FOR_PROBES, native={}) | EARLY
+            yield self._process("native", FULL_PRECISION | NO_JIT, native_code={"known_for": known})
+        yield self._process("native", FULL_PRECISION, native={}, libraries={}) | EARLY
         if gpu and self.placement.peer:
             both = {"CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in self.placement.gpus)}
-            yield self._process("native", FOR_PROBES | both, two_gpus={})
+            yield self._process("native", FULL_PRECISION | both, two_gpus={})
 
     def _framework(self) -> Iterator[Json]:
         environment = self.prepared.environment
         framework = frameworks.get(environment.label.framework)
-        if framework.native_only or environment.label.unprobed:
+        # With no `env:`, an existing environment is this tool's own.
+        if environment.label.unprobed or (environment.host_files and not self.prepared.cell.env):
             return
         name, own = framework.name, {"python": self._inside(environment.python)}
         control: Json = {"cpu_control": {}} if framework.cpu_path else {}
-        on_gpu = FOR_PROBES | framework.variables
+        at_defaults = FOR_PROBES | framework.variables
+        on_gpu = FULL_PRECISION | framework.variables | framework.full_precision
         on_cpu = on_gpu | framework.cpu_variables | {"CUDA_VISIBLE_DEVICES": ""}
-        if self.placement.gpu:
-            yield self._process(name, on_gpu, framework={}) | own | EARLY
+        first = (on_gpu, {}) if self.placement.gpu else (on_cpu, control)
+        if not framework.native_only:
+            yield self._process(name, first[0], framework={}, **first[1]) | own | EARLY
+            defaults = self._process(f"{name}.defaults", at_defaults, defaults={}) | own
+            is_needed = self.placement.gpu is not None and not self.config.quick
+            yield defaults | {"settings": {"at_defaults": True}, "early": is_needed}
+        yield self._process("packages", at_defaults, packages={}) | own
+        if self.placement.gpu and control:
             yield self._process(name, on_cpu, **control) | own | {"only_after_failure": True}
-        else:
-            yield self._process(name, on_cpu, framework={}, **control) | own | EARLY
 
     def _checks(self) -> Iterator[Json]:
         yield self._process("native", {}, driver={})
@@ -108,6 +135,7 @@ class ProbePlan:
             "name": name,
             "python": self.native_python,
             "variables": variables,
+            "settings": {},
             "suites": suites,
         }
 

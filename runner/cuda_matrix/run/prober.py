@@ -1,6 +1,6 @@
 """Probes a cell that is ready, when its GPU has room, and never blames it for its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from cuda_matrix.model.enums import Outcome, Stage
@@ -20,12 +20,21 @@ class Prober:
     slots: GpuSlots
     progress: Progress
 
-    def probe(self, plan: ProbePlan, record: Record, key: str | None) -> Record:
-        """`record` with the plan's observations. Its log grows even if this raises."""
+    def probe(
+        self, plan: ProbePlan, record: Record, key: str | None, keep: Callable[[Record], None]
+    ) -> Record:
+        """`record` with the plan's observations.
+
+        Its log grows even if this raises, and `keep` gets any that are not the last word.
+        """
+
+        def so_far(seen: Observations) -> None:
+            keep(replace(record, seen=seen, measured_at=now()))
+
         seen = None
         with self.slots.take(plan.placement) as slot:
             try:
-                seen = collector.observe(plan, record.log, self.progress, key)
+                seen = collector.observe(plan, record.log, self.progress, key, so_far)
             except InfrastructureError:
                 if not slot.shared:
                     raise
@@ -35,8 +44,10 @@ class Prober:
             record.log.whole.append("--- That was beside another cell. Again, alone:\n")
             record.log.by_probe.clear()
             before = _suspects(seen) if seen else []
+            if seen:
+                so_far(seen)
             with self.slots.take(plan.placement, alone=True):
-                seen = collector.observe(plan, record.log, self.progress)
+                seen = collector.observe(plan, record.log, self.progress, None, so_far)
             record = replace(record, notes=record.notes + _only_when_shared(before, seen))
         return replace(record, seen=seen, measured_at=now())
 

@@ -16,7 +16,7 @@ from cuda_matrix.run import schedule
 from cuda_matrix.run.context import Context
 from cuda_matrix.run.entries import result_of
 from cuda_matrix.run.folder import Checkpoints, OutFolder
-from cuda_matrix.run.pipeline import Pipeline
+from cuda_matrix.run.pipeline import CellRun, Pipeline
 from cuda_matrix.run.schedule import ResolvedCells
 from cuda_matrix.support.errors import DiskFullError
 from cuda_matrix.support.progress import Notice
@@ -48,21 +48,27 @@ def run(
 
 
 def measure(context: Context, cells: ResolvedCells, pipeline: Pipeline) -> list[Result]:
-    """In the order of the cells. An interruption loses none that has finished."""
+    """In the order of the cells. An interruption loses none that has finished or failed."""
     places = {cell.id: place for place, (cell, _) in enumerate(cells)}
     results: list[Result] = []
     checkpoints = Checkpoints(pipeline.out)
-    with contextlib.closing(schedule.run(pipeline, cells)) as coming:
-        try:
+
+    def add(runs: Sequence[CellRun]) -> list[Result]:
+        new = [result_of(one, context.config, context.engine.name).public() for one in runs]
+        for result in new:
+            bisect.insort(results, result, key=lambda result: places[result.id])
+        return new
+
+    try:
+        with contextlib.closing(schedule.run(pipeline, cells)) as coming:
             for number, runs in enumerate(coming, start=1):
-                new = [result_of(one, context.config, context.engine.name).public() for one in runs]
-                for result in new:
-                    bisect.insort(results, result, key=lambda result: places[result.id])
+                new = add(runs)
                 if not all(result.cached for result in new):
                     checkpoints.offer(results)
                 context.progress.send(CellFinished.of(new[0].id, number, len(cells), new))
-        except BaseException:
-            if results:
-                checkpoints.offer(results, at_once=True)
-            raise
+    except BaseException:
+        add(pipeline.unfinished)
+        if results:
+            checkpoints.offer(results, at_once=True)
+        raise
     return results

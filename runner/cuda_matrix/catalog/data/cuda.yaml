@@ -86,4 +86,4 @@ families:
 other_libraries: cuda|nccl|cusparseLt|nvshmem_host
 
 # The lowest compute capability that has each type.
-lowest_capability: {float16: 5.0, bfloat16: 8.0}
+lowest_capability: {float16: 5.0, int8: 7.5, bfloat16: 8.0, float8: 8.9}

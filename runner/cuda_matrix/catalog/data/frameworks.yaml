@@ -7,6 +7,7 @@
 #   versions    the releases that have this build
 #   cuda        the CUDA versions that it can be given
 #   libraries   the families that it needs but does not depend on
+#   wheels      what else its ordinary features need, and it does not depend on
 #   built_in    CUDA is inside the wheel, so it cannot be given another
 #   index       the folder on PyTorch's own index
 # binaries, which `predict` reads:
@@ -20,7 +21,10 @@
 # drop            dependencies that the probes do not need and that an index may lack
 # folders         its folders in site-packages that hold, or find, native libraries
 # bundled         where a build with CUDA built in keeps it
-# variables       set for its probes: no preallocation and no TF32
+# lacks           the features that it does not have
+# opens_libraries it depends on none of the features' libraries, and opens each on first use
+# variables       set for its probes, so that it takes no more of the machine than it needs
+# full_precision  also set for those that are not run at its defaults
 # cpu_variables   also set for the CPU control
 
 cublas:
@@ -28,6 +32,7 @@ cublas:
   aliases: [none, cuda]
   follows_driver: true
   native_only: true
+  lacks: [training, attention]
   binaries: {loads: [cudart, cublas]}
   builds:
     # The native probes need only NumPy, so NumPy chooses the Python.
@@ -37,7 +42,9 @@ cupy:
   title: CuPy
   follows_driver: true
   folders: [cupy, cupy_backends, cupyx]
-  variables: {CUPY_TF32: 0}
+  lacks: [convolution, training, attention, rnn, fp8, collective]
+  opens_libraries: true
+  full_precision: {CUPY_TF32: 0}
   binaries:
     core: (cub|thrust)\.cpython.*\.so
     loads: [cublas, nvrtc]
@@ -74,7 +81,8 @@ torch:
   cpu_path: true
   folders: [torch]
   bundled: [torch/lib]
-  variables: {TORCH_ALLOW_TF32_CUBLAS_OVERRIDE: 0}
+  variables: {TORCHINDUCTOR_COMPILE_THREADS: 1}
+  full_precision: {TORCH_ALLOW_TF32_CUBLAS_OVERRIDE: 0}
   binaries:
     core: lib(torch(_cpu|_cuda|_cuda_cu|_cuda_cpp|_python)?|c10_cuda|caffe2_gpu)\.so(\.1)?
     kernels: true
@@ -87,9 +95,9 @@ torch:
     - {package: torch, versions: 2.12.., cuda: 12, index: cu126}
     - {package: torch, versions: 2.11, cuda: 12.8..12.9, index: cu128}
     - {package: torch, versions: 2.11, cuda: 12, index: cu126}
-    - {package: torch, versions: 2.1..2.10, cuda: 12}
-    - {package: torch, versions: 2.2..2.7, cuda: 11, index: cu118}
-    - {package: torch, versions: 2.1, cuda: 11.8, index: cu118, built_in: true}
+    - {package: torch, versions: 2.1..2.10, cuda: 12, wheels: &triton [setuptools]}
+    - {package: torch, versions: 2.2..2.7, cuda: 11, index: cu118, wheels: *triton}
+    - {package: torch, versions: 2.1, cuda: 11.8, index: cu118, built_in: true, wheels: *triton}
     - {package: torch, versions: 1.13..2.0, cuda: 11}
     - {package: torch, versions: 1.5..1.12, cuda: 10.2, built_in: true}
     - {package: torch, versions: 1.3..1.4, cuda: 10.1, built_in: true}
@@ -109,7 +117,8 @@ tensorflow:
   cpu_path: true
   folders: [tensorflow, tensorflow_core]
   drop: [tensorrt, tensorrt-bindings, tensorrt-libs]
-  variables: {TF_FORCE_GPU_ALLOW_GROWTH: "true"}
+  lacks: [fp8, collective]
+  variables: {TF_FORCE_GPU_ALLOW_GROWTH: "true", KERAS_BACKEND: tensorflow}
   binaries:
     core: (_pywrap_tensorflow_internal|libtensorflow_(cc|framework))\.so(\.\d)?
     loads: [cudart, cublas, cudnn]
@@ -121,6 +130,7 @@ tensorflow:
       versions: 2.4..2.14
       cuda: 11
       libraries: [nvrtc, cufft, curand, cusolver, cusparse, cupti]
+      wheels: [nvidia-cuda-nvcc-cu11]
     - {package: tensorflow, versions: 2.1..2.3, cuda: 10}
     - {package: tensorflow-gpu, versions: 1.13..2.0, cuda: 10}
     - {package: tensorflow-gpu, versions: 1.5..1.12, cuda: 9}
@@ -145,6 +155,7 @@ jax:
   uses_cudnn: true
   cpu_path: true
   folders: [jaxlib, jax_plugins, jax_cuda12_plugin, jax_cuda13_plugin]
+  lacks: [collective]
   variables: {XLA_PYTHON_CLIENT_PREALLOCATE: "false"}
   # Older releases take a missing GPU for an error, even when asked for the CPU.
   cpu_variables: {JAX_PLATFORMS: cpu}

@@ -1,6 +1,38 @@
 # Known issues of particular releases. Every value is read as text; `a..b` is an inclusive range.
-# Each rests on the public reports under `source`; this project has not reproduced them.
-# The probes' files have the work that triggers them. `predict` lists those that name a GPU.
+# The probes' files have the work that triggers them, and docs/known-issues.md says which this project
+# has reproduced. `predict` lists those that name a GPU.
+
+# These need a narrow trigger, so a cell passes with them. A probe gives the `id` when its trigger
+# goes wrong as reported, whatever the versions. `fixed_in` is left out where no fix is known.
+
+- id: cublaslt-drops-terms
+  summary: cuBLASLt silently leaves out the last terms of some long sums when it has a workspace
+  fixed_in: cuBLAS 13.8.0.4 (CUDA 13.4 Update 1)
+  workaround: Give cublasLtMatmul no workspace, or use cuBLAS 12.6.1 or older.
+  source: https://github.com/facebookexperimental/triton/pull/2767
+
+- id: attention-nan-gradient
+  summary: >-
+    cuDNN's attention gives NaN gradients with a mask, very negative scores and a length of 64
+    modulo 128
+  fixed_in: cuDNN 9.26
+  workaround: >-
+    Pad the length to a multiple of 128, or use another back end: in PyTorch,
+    torch.backends.cuda.enable_cudnn_sdp(False).
+  source: https://github.com/pytorch/pytorch/issues/196678
+
+- id: ptxas-drops-abs
+  summary: ptxas miscompiles XLA's gather at an index that is an absolute value
+  fixed_in: ptxas 12.6.85 (CUDA 12.6.3)
+  workaround: Install nvidia-cuda-nvcc-cu12 12.6.85 or newer; the other libraries may stay.
+  source: https://github.com/jax-ml/jax/pull/25091
+
+- id: fp8-scale-ignored
+  summary: torch._scaled_mm ignores scale_result when its result is float8
+  workaround: Multiply the scale into scale_a, or take a wider result and convert it yourself.
+  source: https://github.com/pytorch/pytorch/issues/190449
+
+# These fail the cell.
 #
 # A failed probe matches when all that the entry gives holds:
 #   probe, text   regular expressions, for its name and for its detail or output
@@ -87,8 +119,18 @@
   fix: Stay on cuDNN 9.10.
   source: https://github.com/pytorch/pytorch/issues/162574
 
-# No probe triggers this one.
-- cuda: 11.6..11.7
+- probe: convolution|training
+  outcomes: [failed]
+  text: (?s)(No valid config found|[Aa]utotun).*convBiasActivationForward
+  cudnn: 9.0..9.5
+  summary: XLA finds no way to run a convolution with a bias on this cuDNN
+  fix: Use a newer cuDNN; 9.24 is reported to work.
+  source: https://github.com/aws/deep-learning-containers/pull/6418
+
+- probe: rfft
+  outcomes: [failed]
+  text: CUFFT_INTERNAL_ERROR
+  cuda: 11.6..11.7
   capability: 8.9
   summary: cuFFT of CUDA 11.6 and 11.7 fails on this GPU
   fix: Fixed in CUDA 11.8.

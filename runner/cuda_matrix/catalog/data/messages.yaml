@@ -27,6 +27,9 @@ use-cuda-from: Use CUDA {cuda} or newer on this GPU.
 use-cuda-up-to: Use CUDA {cuda} or older on this GPU.
 use-other-build: Use {age} release that is built for compute capability {capability}.
 fix-and-source: "{fix} See {source}"
+fix-and-workaround: "{fix} {workaround}"
+fixed-in: Fixed in {release}.
+no-fix: No fix is known.
 
 # A probe that did not end well
 
@@ -61,6 +64,23 @@ read-check-log: Read the check's log.
 raise-check-timeout: Read the check's log, or raise its `timeout`.
 build-for-gpu: "It has no code for this GPU: build it for sm_{target}."
 
+# A GPU package
+
+other-release: "{name} {version} is built for another release than {framework}: {failure}"
+matching-release:
+  cell: "Use {name} {release}: put '{pin}' under `packages:`, or install it in your environment."
+  standalone: "Use {name} {release}: pip install --no-deps '{pin}'"
+package-for-gpu: Use a release of {name} that has code for sm_{target}, or build it for that.
+package-for-stack: Reinstall {name}, in a build for {stack}.
+
+# What the cell asks for beyond right numbers
+
+required: "`{feature}` is required, and {why}"
+not-there: this cell does not have it
+strict: "{issues}, and the cell is strict: {summaries}"
+upgrade-lock: The lock was made without it. Run `matrix lock --upgrade`.
+install-or-unrequire: Install what it needs, or take it out of `require`.
+
 # A label that is not true
 
 not-loaded: The cell asks for {title} {claimed}, and no lib{library} was loaded
@@ -79,6 +99,7 @@ our-mismatch: Nothing is known about the stack. Try the Docker engine, or clear 
 # No probe failed
 
 passed: All {count} probes that apply were right
+passed-with: "All {count} probes that apply were right, but for the triggers of {issues}"
 not-probed: "{framework} was not probed on the GPU"
 only-native: "Only the native probes ran, and none failed: {why}"
 cpu-build: This {framework} is a CPU-only build

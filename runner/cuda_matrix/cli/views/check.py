@@ -1,11 +1,14 @@
 """An examination as a person reads it: the stages, the files, and last the verdict and remedy."""
 
 import os
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from cuda_matrix.catalog import frameworks, libraries
-from cuda_matrix.model.enums import Cause, Outcome, Stage
+from cuda_matrix.model.enums import Cause, FeatureState, Outcome, Stage, Verdict
 from cuda_matrix.model.observations import Probe
+from cuda_matrix.model.result import Result
+from cuda_matrix.report import wording
 from cuda_matrix.support.text import counted, plain, printable, shorten
 from cuda_matrix.system.nvml import Memory
 from cuda_matrix.tasks.check.examination import Examination
@@ -16,8 +19,10 @@ STAGES = {
     Stage.RUNTIME: "CUDA runtime",
     Stage.CUBLAS: "cuBLAS",
     Stage.CUDNN: "cuDNN",
+    Stage.LIBRARY: "libraries",
     Stage.IMPORT: "import",
     Stage.FRAMEWORK: "on the GPU",
+    Stage.PACKAGE: "packages",
     Stage.CONTROL: "on the CPU",
 }
 
@@ -29,6 +34,7 @@ def render(examination: Examination) -> str:
     blocks = [
         [f"{' '.join(filter(None, title))}, on {where}"],
         _indented(_stages(examination)),
+        _indented(_features(result)),
         _indented(_files(examination.origins)),
         _indented(_holders(examination.memory)) if examination.memory else [],
         list(_verdict(examination)),
@@ -48,6 +54,14 @@ def _stages(examination: Examination) -> Iterator[str]:
             yield f"{word:8}{title:14}{shorten(plain(text), 150)}"
 
 
+def _features(result: Result) -> Iterator[str]:
+    for state in FeatureState if result.gpu else ():
+        names = [name for name, found in result.features.items() if found == state]
+        words = ", ".join(f"{name} {result.packages.get(name, '')}".strip() for name in names)
+        word = state.upper() if state == FeatureState.FAILED else state
+        yield from textwrap.wrap(words, 98, initial_indent=f"{word:8}", subsequent_indent=" " * 8)
+
+
 def _summary(probes: Sequence[Probe]) -> tuple[str, str]:
     bad = [probe for probe in probes if probe.is_bad]
     good = [probe for probe in probes if probe.outcome == Outcome.OK]
@@ -57,11 +71,11 @@ def _summary(probes: Sequence[Probe]) -> tuple[str, str]:
     if not good:
         return "skipped", probes[0].detail
     right = sum(probe.is_right for probe in good)
-    words = [probe.detail for probe in good[:1] if not probe.is_right]
+    words = [p.detail for p in good[:1] if not p.is_right and p.stage != Stage.PACKAGE]
     words += [f"{counted(right, 'result')} right"] if right else []
-    if waiting := [probe for probe in probes if probe.blocked_by]:
+    if waiting := [probe for probe in probes if probe.blocked_by and probe.problem]:
         return "skipped", f"{'; '.join(words)}; the rest needs {waiting[0].blocked_by}"
-    return "ok", "; ".join(words)
+    return "ok", "; ".join(words) or good[0].detail
 
 
 def _files(origins: Sequence[Origin]) -> Iterator[str]:
@@ -99,7 +113,9 @@ def _verdict(examination: Examination) -> Iterator[str]:
     result = examination.result
     cause = "" if result.cause == Cause.NONE else f" ({result.cause})"
     stage = f", at the stage '{STAGES[examination.stage]}'" if examination.stage else ""
-    yield plain(f"{result.verdict}{cause}{stage}. {result.reason}")
+    verdict = result.summary if result.verdict == Verdict.PASS else result.verdict
+    yield plain(f"{verdict}{cause}{stage}. {result.reason}")
+    yield from (f"Known issue: {wording.issue(issue)}" for issue in result.issues)
     yield from (f"Note: {note['text']}." for note in result.notes)
     if result.advice:
         yield f"What to do: {result.advice}"

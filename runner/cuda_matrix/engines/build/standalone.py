@@ -3,7 +3,7 @@
 import shlex
 
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.install import bases
+from cuda_matrix.install import bases, packaged
 from cuda_matrix.model.cell import TITLES, Cell
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Label
@@ -21,7 +21,7 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
     indexes = Indexes(config.indexes)
     channels = [hide_credentials(mirrors.channel_url(channel)) for channel in config.channels]
     settings = indexes.variables(lock.torch_index, [wheel.name for wheel in lock.wheels])
-    in_conda = any(package.layer != "python" for package in lock.conda)
+    in_conda = any(package.layer not in ("python", "compiler") for package in lock.conda)
     folders = ["cuda/lib", *["lib"] * in_conda]
     stack = {TITLES.get(axis, framework.title): version for axis, version in lock.versions.items()}
     text = templates.render(
@@ -37,6 +37,7 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
             "prefix": CONTAINER_PREFIX,
             "site": f"{CONTAINER_PREFIX}/lib/python{versions.minor(lock.python)}/site-packages",
             "library_folders": [f"{CONTAINER_PREFIX}/{folder}" for folder in folders],
+            "xla_tools": packaged.xla_tools(lock),
             "cuda_home": framework.follows_driver and lock.cuda_from == "packages" and not in_conda,
         },
     )

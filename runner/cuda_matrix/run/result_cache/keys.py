@@ -52,6 +52,7 @@ class Keys:
             # By name too: a base that the engine does not have yet is not the same as none.
             (images, config.template, image),
             (config.timeout, config.jit_timeout, config.shapes, config.largest_case),
+            (config.quick, config.keep_going, cell.features, cell.requirements),
             (stamps.of_system(), [os.environ.get(name) for name in INHERITED]),
             [(gpu.name, gpu.capability, gpu.uuid) for gpu in placement.gpus],
             (host.driver, host.cuda, host.fault, host.selector),

@@ -1,0 +1,39 @@
+"""The GPU packages that have a probe. `data/packages.yaml` explains the fields."""
+
+import re
+from functools import cache
+
+import msgspec
+
+from cuda_matrix.catalog import datafiles, frameworks
+from cuda_matrix.catalog.datafiles import Entry
+from cuda_matrix.support.versions import Span
+
+
+class Package(Entry, frozen=True):
+    name: str
+    distributions: tuple[str, ...] = ()
+    framework: str | None = None
+    releases: dict[Span, str] = msgspec.field(default_factory=dict)
+    compiles: bool = False
+
+    @property
+    def installed_as(self) -> tuple[str, ...]:
+        return self.distributions or (self.name,)
+
+    def release_for(self, framework_version: str) -> str | None:
+        return next((v for span, v in self.releases.items() if framework_version in span), None)
+
+
+@cache
+def known() -> dict[str, Package]:
+    return datafiles.by_key(datafiles.read("packages"), Package)
+
+
+@cache
+def accounted_for() -> str:
+    """Matches the distributions whose GPU code is probed already, or is NVIDIA's."""
+    names = [name for package in known().values() for name in package.installed_as]
+    for framework in frameworks.known().values():
+        names += framework.distributions()
+    return "|".join([*map(re.escape, names), "nvidia-.*", "jaxlib", r"jax-cuda\d+-.*"])
