@@ -10,5 +10,8 @@ matrix:
 
 gpu: optional
 
+# To keep a first run small: with these, CuPy gets 1 GB more of each CUDA's libraries.
+features: {skip: [fft, linalg, sparse, random]}
+
 expect:
   - {match: {cuda: 9.2}, verdict: fail, why: CUDA 9.2 predates Ampere}

@@ -179,7 +179,7 @@ BROKEN = [
     ("libcufft is empty", "cupy fft", emptied("cufft")),
     ("libcurand is cut short", "cupy random", truncated("curand")),
     ("libnvJitLink is empty", "cupy inverse", emptied("nvJitLink")),
-    ("libdevice is empty", "tensorflow conv", lambda env: env.cut("nvidia/**/libdevice*", 0)),
+    ("libdevice is empty", "tensorflow conv", lambda env: env.cut("nvidia/**/*.bc", 0)),
     ("libcudnn_adv is empty", "tensorflow lstm", emptied("cudnn_adv")),
 ]
 HEALTHY = [

@@ -1,12 +1,13 @@
-"""All the probes against a bare import and one matmul, on this machine's GPU.
+"""The probes against a bare import and one matmul, on this machine's GPU.
 
-    python benchmarks/probe_time.py PYTHON [FRAMEWORK...]
+    python benchmarks/probe_time.py PYTHON [FRAMEWORK...] [--skip NAME]
 
-PYTHON is an environment's interpreter. `probes` runs from their first process to their last
-answer; `command` is all of `matrix run --fresh --engine local`. Each is the median of the rounds,
-after one that warms the file and kernel caches.
+PYTHON is an environment's interpreter. The times are of all of `matrix run --fresh --engine local`.
+Those of `--quick` are medians, after a round that warms the file cache. The full probes run once,
+since they start from empty compiler caches each time.
 """
 
+import argparse
 import json
 import os
 import statistics
@@ -51,31 +52,34 @@ def bare(python, framework):
 
 def ours(folder, *options):
     command = [sys.executable, "-m", "cuda_matrix", "run", "--engine", "local", *options]
-    started, marks = time.monotonic(), {}
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as process:
-        for line in process.stderr:
-            marks[line.split()[0]] = time.monotonic()
-    whole = time.monotonic() - started
+    started = time.monotonic()
+    subprocess.run(command, cwd=folder, capture_output=True)
+    seconds = time.monotonic() - started
     (cell,) = json.loads((folder / "matrix-results/results.json").read_text())["cells"]
     assert cell["verdict"] == "pass", cell["reason"]
-    return marks["[1/1]"] - marks.get("Probing", started), whole
+    return seconds
 
 
-def main(python, *frameworks):
-    rows = []
-    for framework in frameworks or BARE:
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("python")
+    parser.add_argument("frameworks", nargs="*", default=list(BARE))
+    parser.add_argument("--skip", action="append", default=[], help="a feature or a package")
+    options, rows = parser.parse_args(), []
+    for framework in options.frameworks:
+        cell = {"env": os.path.abspath(options.python), "framework": framework}
+        config = {"matrix": {"include": [cell]}, "features": {"skip": options.skip}}
         with tempfile.TemporaryDirectory() as name:
-            folder, cell = Path(name), {"env": os.path.abspath(python), "framework": framework}
-            (folder / "matrix.yaml").write_text(json.dumps({"matrix": {"include": [cell]}}))
+            folder = Path(name)
+            (folder / "matrix.yaml").write_text(json.dumps(config))
             rounds = [
-                (bare(python, framework), *ours(folder, "--fresh")) for _ in range(ROUNDS + 1)
+                (bare(options.python, framework), ours(folder, "--fresh", "--quick"))
+                for _ in range(ROUNDS + 1)
             ]
-            alone, probes, whole = map(statistics.median, zip(*rounds[1:], strict=True))
-            rows.append([framework, alone, 2 * alone + 3, probes, whole, ours(folder)[1]])
-    print(tabulate(rows, ["", "bare", "target", "probes", "command", "cached"], floatfmt=".1f"))
+            alone, quick = map(statistics.median, zip(*rounds[1:], strict=True))
+            rows.append([framework, alone, quick, ours(folder, "--fresh"), ours(folder)])
+    print(tabulate(rows, ["", "bare", "--quick", "full", "cached"], floatfmt=".1f"))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,12 +1,11 @@
 """Finds the GPU packages that are installed beside the framework, and plans their probes."""
 
-import csv
 import importlib
 import os
 import re
 from typing import Iterator, List, NamedTuple, Optional
 
-from matrix_probes import gpu_code
+from matrix_probes import gpu_code, interpreter
 from matrix_probes.bench import Bench
 from matrix_probes.frameworks import base
 from matrix_probes.native import driver
@@ -76,11 +75,7 @@ def report_code(bench: Bench, binaries: Json) -> str:
 
 
 def _unknown(name: str, version: str, path: str) -> List[Package]:
-    try:
-        with open(os.path.join(path, "RECORD"), errors="replace", newline="") as record:
-            files = [row[0] for row in csv.reader(record) if row]
-    except OSError:
-        return []
+    files = interpreter.files(path)
     libraries = (file for file in files if re.search(r"\.so(\.\d+)*$", file))
     read = {file: gpu_code.read(os.path.join(os.path.dirname(path), file)) for file in libraries}
     binaries = {file: found for file, found in read.items() if found}

@@ -1,11 +1,12 @@
 """Describes the Python that runs it, without importing any framework."""
 
+import csv
 import importlib.util
 import os
 import platform
 import re
 import sys
-from typing import Dict
+from typing import Dict, List
 
 from matrix_probes.protocol import Json
 
@@ -21,6 +22,15 @@ def distributions() -> Dict[str, Json]:
                 found = {"version": match.group(2), "path": os.path.join(folder, entry)}
                 installed.setdefault(name, found)
     return installed
+
+
+def files(folder: str) -> List[str]:
+    """What a distribution says that it installed, relative to the folder above its metadata."""
+    try:
+        with open(os.path.join(folder, "RECORD"), errors="replace", newline="") as record:
+            return [row[0] for row in csv.reader(record) if row]
+    except OSError:
+        return []
 
 
 def describe() -> Json:

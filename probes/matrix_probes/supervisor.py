@@ -17,6 +17,7 @@ import time
 import traceback
 from typing import Dict, Iterator, List, Optional
 
+from matrix_probes import damage
 from matrix_probes.child import Child
 from matrix_probes.limits import Limit
 from matrix_probes.protocol import Json, is_bad, send
@@ -27,6 +28,9 @@ HEARTBEAT_SECONDS = 5
 MOST_TIMEOUTS = 2
 # Each failure costs a new import of the framework, so one that can do nothing is soon left alone.
 MOST_ALIKE = 4
+MOST_DAMAGED = 50
+# At the defaults a probe compiles and tunes its kernels, on however few cores there are.
+TIME_AT_DEFAULTS = 5
 WOULD_COMPILE = "a probe has failed, and for this one the driver would compile PTX"
 
 
@@ -61,6 +65,9 @@ class Supervisor:
                     self.child = self.early.pop(process["name"]) if self.is_ahead else None
                     self.run_process(process)
                     self.stop_child()
+            if self.anything_failed():
+                pattern = self.plan["settings"]["packages"]["accounted_for"]
+                send(sys.stdout, "damaged", files=list(damage.find(pattern))[:MOST_DAMAGED])
         finally:
             self.stop_child()
             for child in self.early.values():
@@ -144,8 +151,9 @@ class Supervisor:
     def run_step(self, process: Json, step: Json) -> Json:
         send(sys.stdout, "begin", name=step["name"])
         loads_code = step["loads_code"] or self.child is None or self.is_ahead
+        tunes = process["settings"].get("at_defaults")
         limit = Limit(
-            seconds=step["timeout"] or self.plan["timeout"],
+            seconds=step["timeout"] or self.plan["timeout"] * (TIME_AT_DEFAULTS if tunes else 1),
             jit_seconds=self.plan["jit_timeout"],
             jit_cache=os.environ.get("CUDA_CACHE_PATH"),
             expect_jit=self.needs_jit and loads_code,
@@ -161,7 +169,7 @@ class Supervisor:
         if is_bad(ending):
             ending["output"] = output
         ending["seconds"] = round(max(limit.elapsed(), ending.get("seconds", 0)), 3)
-        ending["compiled"] = limit.compiled()
+        ending["compiled"] = limit.compiled() and limit.is_compiling()
         return ending
 
     def start_child(self, process: Json) -> Child:

@@ -87,6 +87,7 @@ def test_cupy_s_wheel_is_named_for_the_cuda_and_is_given_its_libraries(lock):
     assert set(pins) == {
         *("python", "numpy", "cupy-cuda11x"),
         *("nvidia-cublas-cu11", "nvidia-cuda-runtime-cu11", "nvidia-cuda-nvrtc-cu11"),
+        *("nvidia-cufft-cu11", "nvidia-curand-cu11"),
     }
 
 
@@ -266,3 +267,38 @@ def test_init_starts_from_what_is_installed_and_the_next_versions_up(project, se
         "torch-2.5.1",
         "torch",
     ]
+
+
+def test_a_cell_with_triton_gets_a_compiler_and_no_other_does(lock):
+    layers = {
+        p["name"]: p["layer"] for p in lock("cuda: 12.4, packages: [triton]")["entry"]["conda"]
+    }
+    assert layers == {"python": "python", "gxx": "compiler"}
+    assert "gxx" not in lock("framework: torch==2.6")["pins"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("framework: cupy", {"cufft", "curand"}),
+        ("framework: cupy, features: {skip: [fft]}", {"curand"}),
+        ("framework: cublas", set()),
+        ("framework: cublas, features: {require: [fft]}", {"cufft"}),
+        # It asks through the toolkit's metapackage.
+        ("framework: cublas, packages: [signals]", {"cufft"}),
+    ],
+)
+def test_a_cell_gets_the_libraries_of_its_features_in_its_own_release(lock, cell, expected):
+    pins = lock(f"cuda: 12.4, {cell}")["pins"]
+    found = {name: pins.get(f"nvidia-{name}-cu12") for name in ("cufft", "curand")}
+    assert {name for name, version in found.items() if version} == expected
+    assert {*found.values(), None} <= {None, "12.4.1.7"}
+    assert "cuda-toolkit" not in pins
+
+
+def test_a_lock_is_renewed_only_when_features_change_what_is_installed(lock, project):
+    lock("cuda: 12.4, framework: cupy, features: {skip: [fft]}")
+    cell = "matrix: {include: [{name: x, cuda: 12.4, framework: cupy}]}\nchannels: [forge]\n"
+    for skip, code in (("fft, compile", 0), ("compile", 2)):
+        project.write(f"{cell}features: {{skip: [{skip}]}}")
+        assert project("export", "x", "--locked").code == code

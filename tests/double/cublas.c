@@ -35,11 +35,12 @@ static int multiply(int m, int n, int k, const void *a, const void *b, void *c, 
   if (poisoned) return 14;
   if ((fault("status") || fault("no-native-code")) && m == 1) return poisoned = 13;
   if ((fault("untouched") || fault("no-native-code")) && reported) return 0;
+  if (fault("wrong-then-hang") && reported) return 0;
   if (fault("second-gpu") && gpus[0] == 1 && reported) return 0;
   if (fault("crash") && m == 1 && type == F32) raise(SIGSEGV);
   if (fault("killed") && m == 1 && type == F32) raise(SIGKILL);
   if (fault("float-exception") && k == 14688) raise(SIGFPE);
-  while (fault("hang") && m == 1) pause();
+  while ((fault("hang") || fault("wrong-then-hang")) && m == 1) pause();
   while (fault("chatter") && m == 1 && type == F32) fputs("chatter without end\n", stdout);
 
   /* Four columns at a time, since most of the tests' time goes here. */

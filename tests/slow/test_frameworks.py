@@ -1,8 +1,10 @@
 """Real frameworks in real images, with the GPU hidden. Each downloads up to 4 GB."""
 
+import json
+
 import pytest
 
-from tests.support.command import loaded, not_ok, notes, outcomes, verdict
+from tests.support.command import ROOT, loaded, not_ok, notes, outcomes, verdict
 from tests.support.daemon import tidy_client
 
 pytestmark = [pytest.mark.slow, pytest.mark.packages, pytest.mark.docker]
@@ -62,3 +64,19 @@ def test_a_torch_with_cuda_built_in_is_labelled_with_that_cuda(run):
     assert (verdict(result), result["resolved"]["cuda"]) == (("untested", "none"), "10.1")
     assert {x["origin"] for x in result["loaded"]} <= {"bundled", "static"}
     assert outcomes(result)["torch.cpu-control matmul"] == "ok"
+
+
+@pytest.mark.parametrize(
+    "framework", ["torch==2.11", "jax==0.11", "tensorflow==2.19", "tensorflow==1.15"]
+)
+def test_the_adapters_agree_with_the_references_on_the_cpu(online, framework):
+    online.write(f"matrix: {{framework: {framework}}}")
+    command = (
+        f"cd {ROOT} && PYTHONPATH=probes python -m tests.support.on_cpu {framework.split('=')[0]}"
+    )
+    lines = online("shell", "*", "--engine", "local", "--run", command).out.splitlines()
+    endings = {name: outcome for name, outcome, _ in map(json.loads, lines)}
+    # XLA has no float16 attention on the CPU, and the other is a known issue there too.
+    bad = [name for name, outcome in endings.items() if outcome not in ("ok", "skipped")]
+    assert [name for name in bad if "jax.attention" not in name and "scale" not in name] == []
+    assert list(endings.values()).count("ok") >= 20

@@ -13,9 +13,19 @@ class Doubles:
         self.compiler, self.root = compiler, root
 
     def __call__(
-        self, fault="none", gpus=1, capability=90, cuda=12040, cudnn=90100, driver=580, nvml=False
+        self,
+        fault="none",
+        gpus=1,
+        capability=90,
+        cuda=12040,
+        cudnn=90100,
+        driver=580,
+        nvml=False,
+        more=False,
     ):
+        """With `more`, it also has cuBLASLt, cuFFT and NCCL."""
         folder = self.root / f"{fault}-{gpus}-{capability}-{cuda}-{cudnn}-{driver}{'-nvml' * nvml}"
+        folder = folder.with_name(folder.name + "-more" * more)
         if folder.exists():
             return folder
         settings = [f'-DFAULT="{fault}"', f"-DGPUS={gpus}", f"-DCAPABILITY={capability}"]
@@ -26,6 +36,7 @@ class Doubles:
             *[("nvidia-ml", "driver", 1, None)] * nvml,
             ("cudart", "cuda", major, f"{minor}.5"),
             ("cublas", "cuda", major, f"{minor}.5"),
+            *[(name, "cuda", major, f"{minor}.5") for name in ("cublasLt", "cufft", "nccl")] * more,
             ("cudnn", "cuda", cudnn // 10000, f"{cudnn % 10000 // 100}.0"),
         ]:
             link = folder / place / f"lib{name}.so.{soname}"
@@ -39,6 +50,7 @@ class Doubles:
                 "-fPIC",
                 *settings,
                 SOURCES / f"{name}.c",
+                "-lm",
             ]
             subprocess.run(
                 [*command, f"-Wl,-soname,{link.name}", "-o", link.parent / real], check=True

@@ -160,6 +160,8 @@ def stock(server):
             ("cudart", "cuda-runtime"),
             ("cublas", "cublas"),
             ("nvrtc", "cuda-nvrtc"),
+            ("cufft", "cufft"),
+            ("curand", "curand"),
         ]:
             server.add(f"nvidia-{name}{suffix}", f"{release}.7")
             pin = f"nvidia-{name}{suffix}=={release}.7"
@@ -194,6 +196,10 @@ def stock(server):
     server.add("protobuf", "5.0.0", date="2024-06-01")
     for version in ("1.12.3", "1.15.5"):
         server.add("tensorflow-gpu", version, ["protobuf"], python="cp37", date="2021-01-01")
+    server.add_conda("gxx", "12.4.0")
+    server.add("setuptools", "70.0.0")
+    server.add("triton", "3.2.0")
+    server.add("signals", "1.0", ["cuda-toolkit[cufft]"])
     server.add("scipy", "1.7.0", ["numpy"], date="2021-06-01")
     server.add("scipy", "1.15.0", ["numpy>=2"], date="2025-07-01")
     server.add("pytest", "8.0.0", date="2025-07-01")

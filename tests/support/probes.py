@@ -1,17 +1,24 @@
 """The steps that the probes plan for a cell with PyTorch."""
 
-from matrix_probes import plan
+from matrix_probes.plan import Plan
 
 SETTINGS = {
     "framework": "torch",
     "capability": "9.0",
-    "uses_cudnn": True,
     "has_cudnn": True,
     "shapes": [],
     "largest_case": None,
+    "lacks": [],
+    "quick": False,
+    "require": [],
+    "skip": [],
 }
+EVERY_SUITE = ("native", "libraries", "framework", "defaults")
 
 
-def planned(suites=("native", "framework"), **settings):
-    processes = [{"suites": {suite: {}}} for suite in suites]
-    return [step for steps in plan.steps(processes, SETTINGS | settings) for step in steps]
+def plan(suites=EVERY_SUITE, **settings):
+    return Plan([{"suites": {suite: {}}} for suite in suites], SETTINGS | settings)
+
+
+def planned(suites=EVERY_SUITE, **settings):
+    return [step for process in plan(suites, **settings).processes for step in process["steps"]]

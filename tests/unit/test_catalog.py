@@ -3,9 +3,18 @@ import re
 import msgspec
 import pytest
 
-from cuda_matrix.catalog import datafiles, frameworks, known_issues, libraries, symptoms
+from cuda_matrix.catalog import (
+    datafiles,
+    features,
+    frameworks,
+    known_issues,
+    libraries,
+    packages,
+    symptoms,
+)
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.support import assets
+from matrix_probes import plan
 from matrix_probes.inventory import cuda_version, cudnn_version
 from tests.support.probes import planned
 
@@ -19,6 +28,20 @@ def test_every_known_issue_that_names_a_probe_has_one():
     names = [step["name"] for step in planned()]
     triggers = {issue.probe for issue in known_issues.known() if issue.probe}
     assert [one for one in triggers if not any(re.search(one, name) for name in names)] == []
+
+
+def test_every_feature_and_package_has_its_file_and_every_file_its_entry():
+    assert list(plan.declared()) == list(features.known())
+    files = {path.stem for path in (assets.PROBES / "matrix_probes/packages").glob("[a-z]*.py")}
+    assert files == {name.replace("-", "_") for name in packages.known()}
+
+
+def test_the_issues_that_probes_report_are_the_catalogue_s():
+    source = "".join(path.read_text() for path in assets.PROBES.rglob("*.py"))
+    narrow = {issue.id: issue for issue in known_issues.known() if issue.id}
+    assert set(re.findall(r'Reproduced\("([\w-]+)"', source)) == set(narrow)
+    assert all(issue.workaround for issue in narrow.values())
+    assert all(issue.fix for issue in known_issues.known() if not issue.id)
 
 
 def test_every_cause_in_the_data_is_one_of_ours():

@@ -8,7 +8,7 @@ import pytest
 
 from cuda_matrix.engines.local import LocalEngine
 from cuda_matrix.install.recipe import Recipe
-from cuda_matrix.model.cell import Cell, Shape
+from cuda_matrix.model.cell import Cell, Features, Shape
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.host import Gpu, Host, Placement
 from cuda_matrix.model.lock import Lock
@@ -25,21 +25,30 @@ CHANGES = {
         "shapes": (Shape(1, 2, 3),),
         "template": "FROM x",
         "largest_case": 9,
+        "quick": True,
+        "keep_going": True,
     },
-    Cell: {"framework": "jax", "base": "other:1", "image": "app:1", "axes": {"variables.A": "1"}},
+    Cell: {
+        "framework": "jax",
+        "base": "other:1",
+        "image": "app:1",
+        "axes": {"variables.A": "1"},
+        "features": Features(skip=("fft",)),
+        "packages": ("scipy",),
+    },
     Host: {"driver": "590.1", "cuda": "13.1", "fault": "no", "selector": (("a", "b"),)},
     Gpu: {"name": "B200", "capability": "10.0", "uuid": "GPU-2"},
 }
 # They count through the lock, the files that they name, or the engine's stamp.
 INDIRECT = {
     Config: {"cells", "channels", "indexes", "template_folder", "kubernetes"},
-    Cell: {"packages", "env"},
+    Cell: {"env", "inherits_variables"},
     Host: {"gpus", "library"},
     Gpu: set(),
 }
 NO_EFFECT = {
     Config: {"path", "gpu_required", "expect", "registry", "warnings"},
-    Cell: {"id", "checks", "included"},
+    Cell: {"id", "checks", "included", "strict"},
     Host: set(),
     Gpu: {"index"},
 }

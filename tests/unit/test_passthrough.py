@@ -82,7 +82,8 @@ def test_by_hand_only_the_driver_s_own_files_are_mounted(tmp_path, monkeypatch):
     way = gpu.device_nodes(Host(library=tmp_path / "libcuda.so.580.1"))
     assert way.devices == [str(tmp_path / "nvidia0"), str(tmp_path / "nvidiactl")]
     assert [mount["Target"] for mount in way.mounts] == [
-        *("/matrix/driver/libcuda.so.1", "/matrix/driver/libcuda.so.580.1")
+        *("/matrix/driver/libcuda.so.1", "/matrix/driver/libcuda.so"),
+        "/matrix/driver/libcuda.so.580.1",
     ]
 
 

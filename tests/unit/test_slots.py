@@ -106,7 +106,7 @@ def test_a_failure_beside_another_cell_is_confirmed_alone(
     def probe_cell(name):
         plan = SimpleNamespace(placement=ONE, prepared=SimpleNamespace(cell=Cell(name)))
         blank = Record(Label("cublas"), "x", None, None, {}, ())
-        return Prober(gpu_slots, Progress()).probe(plan, blank, None)
+        return Prober(gpu_slots, Progress()).probe(plan, blank, None, lambda _: None)
 
     monkeypatch.setattr(collector, "observe", observe)
     for record in workers.each(probe_cell, ["a", "b"]):

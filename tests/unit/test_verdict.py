@@ -1,14 +1,16 @@
 """The rules, on made-up observations. test_recorded.py has the real ones."""
 
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 from msgspec.structs import replace as changed
 
+from cuda_matrix.analysis.features import Demands
 from cuda_matrix.analysis.verdict import judge
 from cuda_matrix.analysis.wording import word
 from cuda_matrix.model.environment import Label
-from cuda_matrix.model.observations import Loaded, Machine, Observations, Probe
+from cuda_matrix.model.observations import DamagedFile, Loaded, Machine, Observations, Probe
 
 GPU = Machine("Some GPU", "9.0", "580.1")
 LABEL = Label("torch", "2.6.0", "12.4.1", "9.1.0.70", "3.12", owned=("cublas", "cudart", "cudnn"))
@@ -186,3 +188,62 @@ def test_known_issues_name_their_fix(name, outcome, detail, cuda, machine, fix):
 def test_what_a_probe_finds_by_itself_is_judged_whatever_its_wording(outcome, problem, expected):
     for detail in ("reworded", "CUDA out of memory", "undefined symbol: x"):
         assert verdict(failed(detail, outcome=outcome, problem=problem)) == expected
+
+
+def judged(*probes, demands=None, **more):
+    counts = Counter(probe.feature for probe in probes if probe.feature)
+    seen = Observations(GPU, (RIGHT, *probes), more.pop("loaded", OURS), features=counts, **more)
+    return judge(LABEL, seen, demands)
+
+
+@pytest.mark.parametrize(
+    ("demands", "expected"),
+    [
+        (Demands(), "pass"),
+        (Demands(require=("compile",)), "fail"),
+        # As with a lock that was made without a compiler.
+        (Demands(require=("compile",), is_ours=True), "error"),
+    ],
+)
+def test_a_gap_in_our_own_cell_is_never_the_stack_s_failure(demands, expected):
+    lacking = failed("no C compiler", outcome="missing", problem="absent", feature="compile")
+    found = judged(lacking, demands=demands)
+    assert (found.finding.verdict, found.features) == (expected, {"compile": "missing"})
+
+
+@pytest.mark.parametrize(("is_ours", "cause"), [(True, "disk"), (False, "unknown")])
+def test_a_damaged_file_in_our_cache_is_an_error_and_a_swapped_one_no_damage(is_ours, cause):
+    file = DamagedFile("<prefix>/lib/libcudnn_adv.so.9", "nvidia-cudnn-cu12", "9.1.0.70", True)
+    found = judged(failed("it broke"), demands=Demands(is_ours=is_ours), damaged=(file,))
+    assert found.finding.cause == cause
+
+
+@pytest.mark.parametrize(
+    ("version", "advice"), [("0.24.1", "torchvision==0.21.*"), ("0.21.0+cu124", "Reinstall")]
+)
+def test_the_advice_names_the_release_that_matches_the_framework(version, advice):
+    broken = failed("it broke", "package", name="torchvision.import", feature="torchvision")
+    assert advice in word(judged(broken, packages={"torchvision": version}).finding.advice)
+
+
+@pytest.mark.parametrize(
+    ("name", "version", "process", "expected"),
+    [
+        ("libcusparse.so.12", "12.1.0", "torch.defaults", "fail"),
+        ("libcusparse.so.12", "12.3.1", "torch.defaults", "pass"),
+        ("libcusparse.so.11", "11.7.5", "torch.defaults", "pass"),
+        ("libcusparse-0123abcd.so.12", "12.1.0", "torch.defaults", "pass"),
+        ("libcusparse.so.12", "12.1.0", "package.faiss", "pass"),
+    ],
+)
+def test_two_releases_of_any_library_in_one_process(name, version, process, expected):
+    first = Loaded("cusparse", "12.3.1", "/wheel/libcusparse.so.12", "torch.defaults")
+    second = Loaded("cusparse", version, f"/system/{name}", process)
+    assert judged(loaded=(*OURS, first, second)).finding.verdict == expected
+
+
+def test_a_package_may_bring_its_own_cuda_and_not_borrow_the_host_s():
+    own = Loaded("cudart", "11.8", "<prefix>/faiss.libs/libcudart.so.11", "package.faiss")
+    assert judged(loaded=(*OURS, own)).finding.verdict == "pass"
+    borrowed = replace(own, path="/usr/lib/libcudart.so.11")
+    assert judged(loaded=(*OURS, borrowed)).finding.verdict == "error"

@@ -16,7 +16,13 @@ def double(values: Any) -> None:
 
 def probe(bench: Bench) -> str:
     # Many programs have Numba for the CPU alone.
-    if not cuda.is_available():
+    try:
+        is_available = cuda.is_available()
+    except RuntimeError as error:
+        if type(error).__name__ != "DynamicLibNotFoundError":
+            raise
+        is_available = False
+    if not is_available:
         raise Missing("Numba finds no NVVM or no CUDA runtime to compile kernels with")
     values = operand("numba", (256,), "float32")
     on_gpu = cuda.to_device(values)

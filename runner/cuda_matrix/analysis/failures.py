@@ -7,7 +7,7 @@ from functools import cached_property
 from cuda_matrix.analysis import compatibility, issues, packages, recognition
 from cuda_matrix.analysis.compatibility import Facts, Severity
 from cuda_matrix.analysis.logs.scan import Sighting
-from cuda_matrix.catalog import frameworks
+from cuda_matrix.catalog import features, frameworks
 from cuda_matrix.catalog.symptoms import Symptom
 from cuda_matrix.model.enums import Cause, Outcome, Problem, Stage, Verdict
 from cuda_matrix.model.environment import Label
@@ -49,6 +49,8 @@ class Failure:
     @property
     def _reason(self) -> Message:
         sighting, detail = self._sighting, self.probe.detail.partition("\n")[0]
+        if detail.endswith(":"):
+            detail = " ".join(line.strip() for line in self.probe.detail.splitlines()[:2])
         if sighting and sighting.quote.text not in detail:
             # Less a logger's time stamp and source line.
             line = re.sub(r"^\S+ [\d:.]+:? .*?\.(cc|h):\d+\] ", "", sighting.quote.text)
@@ -181,6 +183,8 @@ class Failure:
         title, advice = frameworks.get(self.label.framework).title, message("try-another")
         if self.probe.outcome == Outcome.TIMEOUT:
             advice = message("hangs")
+        elif (feature := features.known().get(self.probe.feature or "")) and feature.advice:
+            advice = message("verbatim", text=feature.advice)
         elif any(probe.is_bad for probe in control):
             advice = message("fails-on-cpu", framework=title)
         elif any(probe.outcome == Outcome.OK for probe in control):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cuda_matrix.analysis import features, issues, recognition
+from cuda_matrix.analysis import damage, features, issues, recognition
 from cuda_matrix.analysis import label as labels
 from cuda_matrix.analysis.failures import BEFORE_THE_GPU, Failure
 from cuda_matrix.analysis.features import Demands
@@ -46,7 +46,7 @@ def judge(claimed: Label, seen: Observations, demands: Demands | None = None) ->
         or _passed(seen)
     )
     return Judgement(
-        finding,
+        damage.explained(finding, seen, demands.is_ours),
         label,
         notes=(*_jit(seen), *features.notes(label, seen, demands)),
         stage=bad[0].stage if bad else None,

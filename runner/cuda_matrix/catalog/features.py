@@ -9,6 +9,7 @@ from cuda_matrix.catalog.datafiles import Entry
 class Feature(Entry, frozen=True):
     name: str
     libraries: tuple[str, ...] = ()
+    advice: str | None = None
 
 
 @cache

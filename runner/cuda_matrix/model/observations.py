@@ -34,7 +34,7 @@ class Probe(msgspec.Struct, frozen=True):
 
     @property
     def is_bad(self) -> bool:
-        return self.outcome.is_bad and not self.issue
+        return Outcome(self.outcome).is_bad and not self.issue
 
     @property
     def is_right(self) -> bool:
@@ -50,6 +50,19 @@ class Loaded:
     # native; the framework's name, alone or with `.defaults`; package.NAME; or check.NAME
     process: str
     static: bool = False
+
+
+@dataclass(frozen=True)
+class DamagedFile:
+    path: str
+    distribution: str
+    version: str
+    # Else it is cut short.
+    is_gone: bool
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,8 @@ class Observations:
     features: dict[str, int] = field(default_factory=dict)
     # The version of each GPU package, and of each package that the user named.
     packages: dict[str, str] = field(default_factory=dict)
+    # Looked for only after a failure.
+    damaged: tuple[DamagedFile, ...] = ()
 
     def fact(self, name: str) -> Any:
         """The first that any probe reported."""

@@ -16,8 +16,7 @@ def libraries(cell: Cell) -> tuple[str, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def compiler(wheels: Collection[str]) -> str | None:
-    """Its spec, if one of these compiles at run time."""
+def compiles(wheels: Collection[str]) -> bool:
+    """Whether one of these needs a C compiler at run time."""
     compiling = (package for package in packages.known().values() if package.compiles)
-    needed = any(name in wheels for package in compiling for name in package.installed_as)
-    return features.compiler() if needed else None
+    return any(name in wheels for package in compiling for name in package.installed_as)

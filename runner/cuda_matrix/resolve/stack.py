@@ -7,7 +7,7 @@ import msgspec
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from cuda_matrix.catalog import libraries
+from cuda_matrix.catalog import features, libraries
 from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.errors import UnavailableError
@@ -92,6 +92,8 @@ def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
         requirements=(
             *chosen.query.requirements,
             *chosen.build.wheels,
+            # Some releases of Triton import it, and do not depend on it.
+            *["setuptools"] * completeness.compiles(chosen.own),
             *toolkit.wheels,
             *dnn.wheels,
             *(pin for pin in kept if pin.startswith("nvidia-")),
@@ -117,6 +119,12 @@ def _with_packages(
         requirements=(*base.requirements, *cell.requirements),
         wheels_only=(*COMPILED, chosen.build.binary),
     )
+    # What they ask for through the toolkit's metapackage, which is itself kept out.
+    open_to_it = tuple(pin for pin in query.overrides if pin != never(TOOLKIT_WHEEL))
+    major = (f"{TOOLKIT_WHEEL}=={versions.major(toolkit.version or '')}.*",)
+    asked = sources.uv.try_compile(replace(query, overrides=open_to_it, constraints=major)) or {}
+    parts = sorted(asked.keys() & toolkit.pins.keys()) if TOOLKIT_WHEEL in asked else []
+    query = replace(query, requirements=(*query.requirements, *parts))
     held = [str(pin) for name, pin in stack.items() if name not in named]
     fragile = [pin for pin in held if pin.startswith(("nvidia-", "numpy==", "protobuf=="))]
     for constraints in (held, fragile, [pin for pin in held if pin.startswith("nvidia-")]):
@@ -132,8 +140,8 @@ def _conda(
 ) -> list[CondaPackage]:
     python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
     layers = {"python": python_spec(python)}
-    if compiler := completeness.compiler(pins):
-        layers["compiler"] = compiler
+    if completeness.compiles(pins):
+        layers["compiler"] = features.compiler()
     if toolkit.conda or dnn.conda:
         layers["cuda"] = toolkit.conda or cudnn.toolkit_spec(toolkit.version or "")
     if dnn.conda:

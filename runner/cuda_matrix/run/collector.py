@@ -13,7 +13,15 @@ from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import tool_error
 from cuda_matrix.model.events import CompilingPtx, ProbeFailed
 from cuda_matrix.model.host import Placement
-from cuda_matrix.model.observations import ENV, PREFIX, Loaded, Machine, Observations, Probe
+from cuda_matrix.model.observations import (
+    ENV,
+    PREFIX,
+    DamagedFile,
+    Loaded,
+    Machine,
+    Observations,
+    Probe,
+)
 from cuda_matrix.run.plan import ProbePlan
 from cuda_matrix.run.record import ProbeLog
 from cuda_matrix.support.progress import Activity, Progress, Task
@@ -82,7 +90,7 @@ class _Collector:
         self._task, self._progress = task, progress
         self._current = ""
         self._announced = self._has_failed = False
-        self._planned: dict[str, Any] = {}
+        self._stated: dict[str, Any] = {}
         self.probes: list[Probe] = []
         self.loaded: list[Loaded] = []
         self.native_code: bool | None = None
@@ -93,7 +101,7 @@ class _Collector:
         model, capability = (gpu.name, gpu.capability) if gpu else (None, None)
         machine, loaded = Machine(model, capability, None, host.fault), dict.fromkeys(self.loaded)
         seen = Observations(
-            machine, tuple(self.probes), tuple(loaded), self.native_code, **self._planned
+            machine, tuple(self.probes), tuple(loaded), self.native_code, **self._stated
         )
         # What the host was said to have may be out of date, as a node's labels can be.
         return replace(seen, machine=replace(machine, driver=seen.fact("driver") or host.driver))
@@ -103,7 +111,7 @@ class _Collector:
         match event.pop("event"):
             case "planned":
                 self._task.expect(event.pop("steps"))
-                self._planned = event
+                self._stated |= event
             case "begin":
                 self._current = event["name"]
                 self._task.status(self._current)
@@ -117,6 +125,9 @@ class _Collector:
                     path, library["path"] = library["path"], self._neutral(library["path"])
                     self._log.mapped += [] if library["path"].startswith(PREFIX) else [path]
                     self.loaded.append(Loaded(process=event["process"], **library))
+            case "damaged":
+                found = [file | {"path": self._neutral(file["path"])} for file in event["files"]]
+                self._stated["damaged"] = tuple(DamagedFile(**file) for file in found)
             case "evidence":
                 self.native_code = event["native_code"]
                 self._task.advance()

@@ -95,9 +95,9 @@ torch:
     - {package: torch, versions: 2.12.., cuda: 12, index: cu126}
     - {package: torch, versions: 2.11, cuda: 12.8..12.9, index: cu128}
     - {package: torch, versions: 2.11, cuda: 12, index: cu126}
-    - {package: torch, versions: 2.1..2.10, cuda: 12, wheels: &triton [setuptools]}
-    - {package: torch, versions: 2.2..2.7, cuda: 11, index: cu118, wheels: *triton}
-    - {package: torch, versions: 2.1, cuda: 11.8, index: cu118, built_in: true, wheels: *triton}
+    - {package: torch, versions: 2.1..2.10, cuda: 12}
+    - {package: torch, versions: 2.2..2.7, cuda: 11, index: cu118}
+    - {package: torch, versions: 2.1, cuda: 11.8, index: cu118, built_in: true}
     - {package: torch, versions: 1.13..2.0, cuda: 11}
     - {package: torch, versions: 1.5..1.12, cuda: 10.2, built_in: true}
     - {package: torch, versions: 1.3..1.4, cuda: 10.1, built_in: true}
@@ -167,4 +167,5 @@ jax:
     checks_cudnn: true
   builds:
     - {package: jax, extra: cuda13, plugin: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
-    - {package: jax, extra: cuda12, plugin: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12}
+    - {package: jax, extra: cuda12, plugin: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12,
+       libraries: [nvrtc]}

@@ -119,6 +119,14 @@
   fix: Stay on cuDNN 9.10.
   source: https://github.com/pytorch/pytorch/issues/162574
 
+- probe: 131072 of 1x1x1
+  outcomes: [failed]
+  text: /triton/runtime/build\.py
+  cause: library-missing
+  summary: this PyTorch compiles a kernel even for a plain bmm, and there is no C compiler that works
+  fix: Install a C compiler and Python's headers, or set TORCH_DISABLE_NATIVE_JIT=1.
+  source: https://github.com/pytorch/pytorch/issues/196977
+
 - probe: convolution|training
   outcomes: [failed]
   text: (?s)(No valid config found|[Aa]utotun).*convBiasActivationForward

@@ -73,6 +73,14 @@ matching-release:
 package-for-gpu: Use a release of {name} that has code for sm_{target}, or build it for that.
 package-for-stack: Reinstall {name}, in a build for {stack}.
 
+# An installed file that is not whole
+
+damaged-file: "{file.name} of {file.distribution} {state}. {failure}"
+file-gone: is gone
+file-cut: is cut short
+reinstall-it: "Install it again: pip install --force-reinstall --no-deps {file.distribution}=={file.version}"
+clean-the-cache: The file is in this tool's cache. Run `matrix clean packages`, and then run again.
+
 # What the cell asks for beyond right numbers
 
 required: "`{feature}` is required, and {why}"
