@@ -53,7 +53,7 @@ REPORTED = [
 
 def published() -> Iterator[Case]:
     """As packages of the versions that were measured."""
-    for path in sorted(PUBLISHED.glob("*/results.json")):
+    for path in sorted(PUBLISHED.glob("h100*/results.json")):
         for result in read(path).results:
             # A check's own program is not part of the stack.
             if result.is_measurement:

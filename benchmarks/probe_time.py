@@ -19,7 +19,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-ROUNDS = 3
+ROUNDS = 2
 BARE = {
     "cublas": """
 import ctypes as c, glob, site, numpy
@@ -78,6 +78,7 @@ def main():
             ]
             alone, quick = map(statistics.median, zip(*rounds[1:], strict=True))
             rows.append([framework, alone, quick, ours(folder, "--fresh"), ours(folder)])
+            print(*rows[-1], file=sys.stderr)
     print(tabulate(rows, ["", "bare", "--quick", "full", "cached"], floatfmt=".1f"))
 
 

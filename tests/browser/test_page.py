@@ -121,3 +121,14 @@ def test_the_last_of_5000_results_opens(show):
     )
     page.locator("[data-cell='4999']").click()
     expect(page.locator("#cell-title")).to_have_text("cell-4999")
+
+
+def test_features_and_known_issues_are_in_sight_and_follow_the_filters(show):
+    page = show(read(ROOT / "reports/published/h200").results)
+    expect(page.locator(".issues")).to_contain_text("cuDNN 9.26")
+    page.get_by_role("button", name="with 3 known issues").click()
+    for text in ("torchvision 0.26.0: ok", "attention-nan-gradient"):
+        expect(page.get_by_role("dialog")).to_contain_text(text)
+    page.keyboard.press("Escape")
+    page.locator("select[name=framework]").select_option("tensorflow")
+    expect(page.locator(".features tbody tr:visible")).to_have_count(3)

@@ -1,16 +1,17 @@
 """Verdicts on observations from real stacks, and the published results."""
 
 import json
+import re
 
 import msgspec
 import pytest
 
 from cuda_matrix.analysis.verdict import judge
 from cuda_matrix.analysis.wording import word
+from cuda_matrix.catalog import features
 from cuda_matrix.config.load import load
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.observations import Observations
-from cuda_matrix.report import table
 from cuda_matrix.run.results_file import read
 from cuda_matrix.support.text import sentence
 from tests.support.command import ROOT
@@ -41,6 +42,11 @@ def replay(name):
         ("h100-torch-mixed-cudnn", "fail", "library-mismatch", "mixed cuDNN from"),
         ("h100-torch-memory-held", "error", "out-of-memory", "cudaErrorMemoryAllocation"),
         ("h100-check-sm80", "fail", "check-failed", "no kernel image"),
+        ("h200-torch-2.11", "pass", "none", "3 known issues"),
+        ("h200-tensorflow-1.14", "fail", "gpu-too-new", "19 probes failed"),
+        ("h200-faiss", "fail", "gpu-too-new", "faiss.operation"),
+        ("h200-cudf", "fail", "library-mismatch", "nvJitLink"),
+        ("h200-cusolver-12.9-on-12.5", "fail", "library-mismatch", "cublasSetEnvironmentMode"),
         ("no-gpu-torch-2.8-cuda-12.4", "fail", "library-mismatch", "undefined symbol"),
         (
             "no-gpu-tensorflow-1.12-cuda-9.2",
@@ -58,6 +64,18 @@ def test_verdicts(name, verdict, cause, words):
     assert words in sentence(word(finding.reason))
 
 
+def test_features_and_known_issues():
+    torch, old = replay("h200-torch-2.11")[0], replay("h200-tensorflow-1.14")[0]
+    assert (len(torch.features), set(torch.features.values())) == (18, {"ok"})
+    assert [issue.id for issue in torch.issues] == [
+        *("cublaslt-drops-terms", "attention-nan-gradient", "fp8-scale-ignored")
+    ]
+    assert {name: state for name, state in old.features.items() if state != "skipped"} == {
+        "matmul": "failed"
+    }
+    assert "TensorFlow's own probes were not run" in old.notes[-1].text
+
+
 def test_the_jit_note_is_for_libraries_that_need_it():
     assert "174 s" in replay("h100-cublas-9.2-cold")[0].notes[0].text
     assert "earlier run" in replay("h100-cublas-9.2")[0].notes[0].text
@@ -73,6 +91,12 @@ def test_published_results_open_whole_and_belong_to_their_configuration(folder):
     assert [(cell.id, cell.requested) for cell in cells] == asked
 
 
-def test_the_readme_shows_the_published_grid():
-    title, grid, *_ = table.render(read(PUBLISHED / "h100").results, 120, False).split("\n\n")
-    assert f"{title}\n\n{grid}" in (ROOT / "README.md").read_text()
+def test_the_readme_shows_the_published_features():
+    published = {result.id: result for result in read(PUBLISHED / "h200").results}
+    rows = re.findall(r"(?m)^\| `([\w.-]+)` \|(.*)\|$", (ROOT / "README.md").read_text())
+    marks = {"ok": "✓", "failed": "✕", "skipped": "–", None: ""}
+    assert len(rows) >= 8
+    for name, row in rows:
+        summary, *states = map(str.strip, row.split("|"))
+        assert summary == published[name].summary
+        assert states == [marks[published[name].features.get(f)] for f in features.known()]

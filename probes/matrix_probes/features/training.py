@@ -18,14 +18,15 @@ from matrix_probes.reference import at_defaults, check_tensors, exactly
 from matrix_probes.steps import Step
 
 ORDER = 30
-BATCH, CHANNELS, SIDE, FILTERS, OUTPUTS = 16, 8, 10, 16, 8
+# The images are small because TensorFlow 2.21 takes a minute to compile a wider dense layer.
+BATCH, CHANNELS, SIDE, FILTERS, OUTPUTS = 16, 8, 4, 16, 8
 # The shape of each, and its size at the start.
 PARAMETERS = {
     "filters": ((FILTERS, CHANNELS, 3, 3), 2**-3),
     "convolution's bias": ((FILTERS,), 2**-2),
     "normalisation's scale": ((FILTERS,), 1),
     "normalisation's shift": ((FILTERS,), 2**-2),
-    "dense weights": ((OUTPUTS, FILTERS * (SIDE - 2) ** 2), 2**-5),
+    "dense weights": ((OUTPUTS, FILTERS * (SIDE - 2) ** 2), 2**-3),
     "dense bias": ((OUTPUTS,), 2**-2),
 }
 

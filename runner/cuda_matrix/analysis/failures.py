@@ -117,7 +117,7 @@ class Failure:
             cause = Cause(probe.facts.get("gpu_code", Cause.GPU_TOO_NEW))
             advice = message("package-for-gpu", name=name, target=target)
             return self._finding(Verdict.FAIL, cause, advice)
-        if symptom and symptom.cause == Cause.PYTHON_ABI:
+        if symptom and symptom.cause in (Cause.PYTHON_ABI, Cause.LIBRARY_MISMATCH):
             return self._as_its_symptom_says(Verdict.FAIL, symptom)
         framework = frameworks.get(self.label.framework)
         stack = [f"{framework.title} {self.label.version}"] * bool(self.label.version)

@@ -45,9 +45,8 @@ class Grid:
 
     @property
     def features(self) -> list[str]:
-        """That table's columns: the features in their order, and then the GPU packages."""
-        names = dict.fromkeys(name for result in self.probed for name in result.features)
-        return [name for name in dict.fromkeys([*features.known(), *names]) if name in names]
+        """That table's columns."""
+        return [name for name in features.known() if any(name in r.features for r in self.probed)]
 
     def remarks(self, result: Result) -> list[str]:
         """What a verdict's row and column do not say about it."""

@@ -69,12 +69,12 @@ def _table(grid: Grid) -> Iterator[str]:
 
 
 def _features(grid: Grid) -> Iterator[str]:
-    if names := grid.features:
-        yield from ("", _row(["", *map(escape, names)]), _row(["---", *[":-:"] * len(names)]))
+    names = grid.features
+    if grid.probed:
+        yield from ("", _row(["", *names, "packages"]), _row(["---", *[":-:"] * len(names), "---"]))
     for result in grid.probed:
-        yield _row(
-            [escape(text) for text in (result.id, *(result.features.get(n, "") for n in names))]
-        )
+        states = (result.features.get(name, "") for name in names)
+        yield _row(list(map(escape, [result.id, *states, wording.packages(result)])))
 
 
 def _row(cells: list[str]) -> str:

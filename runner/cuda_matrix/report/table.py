@@ -90,7 +90,10 @@ def _features(grid: Grid, width: int, colour: bool) -> Iterator[str]:
         + 2
         for name in names
     }
-    return map(table, _in_rows(widths, width - max((len(r.id) for r in results), default=0)))
+    yield from map(table, _in_rows(widths, width - max((len(r.id) for r in results), default=0)))
+    yield "\n".join(
+        f"packages of {plain(r.id)}, {t}" for r in results if (t := wording.packages(r))
+    )
 
 
 def _in_rows(widths: dict[T, int], room: int) -> Iterator[list[T]]:

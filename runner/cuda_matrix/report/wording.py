@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from cuda_matrix.catalog import features
 from cuda_matrix.model.enums import Cause, Prediction, Verdict
 from cuda_matrix.model.result import LABELS, IssueEntry, Result
 from cuda_matrix.support.text import followed, plain, printable, sentence
@@ -26,6 +27,15 @@ def not_passed(results: Iterable[Result]) -> list[Result]:
     """So every prediction, too."""
     found = (result for result in results if result.verdict != Verdict.PASS)
     return sorted(found, key=lambda result: LABELS.index(result.label))
+
+
+def packages(result: Result) -> str:
+    """Its GPU packages by their state, as in "ok: torchvision, triton; failed: xformers"."""
+    states: dict[str, list[str]] = {}
+    for name, state in result.features.items():
+        if name not in features.known():
+            states.setdefault(state, []).append(name)
+    return plain("; ".join(f"{state}: {', '.join(names)}" for state, names in states.items()))
 
 
 def issue(entry: IssueEntry) -> str:

@@ -29,6 +29,7 @@
 
 - id: fp8-scale-ignored
   summary: torch._scaled_mm ignores scale_result when its result is float8
+  fixed_in: PyTorch 2.14
   workaround: Multiply the scale into scale_a, or take a wider result and convert it yourself.
   source: https://github.com/pytorch/pytorch/issues/190449
 
