@@ -58,6 +58,7 @@ class Framework(Entry, frozen=True):
     variables: dict[str, str] = msgspec.field(default_factory=dict)
     cpu_variables: dict[str, str] = msgspec.field(default_factory=dict)
     lacks: tuple[str, ...] = ()
+    imports_setuptools: bool = False
     opens_libraries: bool = False
     full_precision: dict[str, str] = msgspec.field(default_factory=dict)
     follows_driver: bool = False

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import msgspec
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -35,8 +34,7 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
     cell = request.cell
     wanted = request.found.get("cuda") or cell.named.get("cuda", AUTO)
     chosen = release.choose(cell, wanted, driver_cuda, sources)
-    needed = (*chosen.build.libraries, *completeness.libraries(cell))
-    chosen = replace(chosen, build=msgspec.structs.replace(chosen.build, libraries=needed))
+    chosen = completeness.completed(cell, chosen, sources)
     if chosen.build.built_in and request.cuda_from == "path":
         raise UnavailableError(
             f"{chosen} has CUDA built in, so it cannot be given another.", "Use cuda: auto."
@@ -92,8 +90,6 @@ def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
         requirements=(
             *chosen.query.requirements,
             *chosen.build.wheels,
-            # Some releases of Triton import it, and do not depend on it.
-            *["setuptools"] * completeness.compiles(chosen.own),
             *toolkit.wheels,
             *dnn.wheels,
             *(pin for pin in kept if pin.startswith("nvidia-")),

@@ -22,6 +22,7 @@
 # folders         its folders in site-packages that hold, or find, native libraries
 # bundled         where a build with CUDA built in keeps it
 # lacks           the features that it does not have
+# imports_setuptools   some releases of it or of Triton do, and do not depend on it
 # opens_libraries it depends on none of the features' libraries, and opens each on first use
 # variables       set for its probes, so that it takes no more of the machine than it needs
 # full_precision  also set for those that are not run at its defaults
@@ -80,6 +81,7 @@ torch:
   uses_cudnn: true
   cpu_path: true
   folders: [torch]
+  imports_setuptools: true
   bundled: [torch/lib]
   variables: {TORCHINDUCTOR_COMPILE_THREADS: 1}
   full_precision: {TORCH_ALLOW_TF32_CUBLAS_OVERRIDE: 0}

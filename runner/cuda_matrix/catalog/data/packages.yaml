@@ -5,7 +5,7 @@
 # framework       the one that it is built on; it is probed in that framework's cells
 # releases        for each release of that framework, the one that is built for it. From the
 #                 requirements in the wheels' metadata
-# compiles        it needs a C compiler at run time, so a cell that we install gets one, and setuptools
+# compiles        it needs a C compiler at run time, so a cell that we install gets one
 
 torchvision:
   framework: torch
