@@ -2,8 +2,8 @@
 
     python benchmarks/release_sweep.py [FRAMEWORK[==MINOR]...]
 
-Each is a cell with everything else on `auto`, run with `--quick`. The packages go into a cache of the
-sweep's own, which is emptied whenever it passes 12 GB; in all they are well over 100 GB.
+Each is a cell with everything else on `auto`, run with `--quick`. The packages go into a cache of
+its own, which is emptied whenever it passes 12 GB; in all they are well over 100 GB.
 """
 
 import os

@@ -3,9 +3,11 @@
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import sys
 import tempfile
-from typing import Iterator
+from typing import Iterator, List
 
 from matrix_probes.bench import Bench
 from matrix_probes.child import signal_name
@@ -23,18 +25,38 @@ def steps(
 
 
 def execute(bench: Bench, command: str, folder: str) -> str:
-    arguments = ["/bin/sh", "-c", command] if os.path.exists("/bin/sh") else shlex.split(command)
+    has_shell = os.path.exists("/bin/sh")
+    arguments = ["/bin/sh", "-e", "-c", command] if has_shell else shlex.split(command)
+    started: List[str] = []
     with tempfile.TemporaryDirectory() as traces:
         # The loader's own trace covers native programs and every process that the command starts.
         variables = dict(os.environ, LD_DEBUG="files", LD_DEBUG_OUTPUT=os.path.join(traces, "ld"))
         status = subprocess.call(arguments, cwd=folder, env=variables, stdin=subprocess.DEVNULL)
         for name in sorted(os.listdir(traces)):
             with open(os.path.join(traces, name), errors="replace") as trace:
-                for path in re.findall(r"calling init: (.+)", trace.read()):
-                    bench.inventory.add(os.path.realpath(os.path.join(folder, path)))
+                text = trace.read()
+            started += re.findall(r"transferring control: (.+)", text)
+            for path in re.findall(r"calling init: (.+)", text):
+                bench.inventory.add(os.path.realpath(os.path.join(folder, path)))
+    if status == 0 and not bench.inventory.seen:
+        _require_own_python(command, started)
     if status < 0:
         name = signal_name(-status)
         raise Failed(f"the command died of {name}", "killed" if name == "SIGKILL" else None)
     if status > 0:
         raise Failed(f"the command exited with status {status}")
     return "the command exited with status 0"
+
+
+def _require_own_python(command: str, started: List[str]) -> None:
+    """A command that the cell lacks may lie further down the PATH, with a Python of its own."""
+    pythons = [name for name in started if re.fullmatch(r"python[\d.]*", os.path.basename(name))]
+    own = {_folder(name) for name in (sys.executable, "python3")}
+    is_named = any(name in command for name in pythons)
+    if pythons and own.isdisjoint(map(_folder, pythons)) and not is_named:
+        detail = f"the command ran only on {pythons[0]}, which is not the cell's Python"
+        raise Failed(detail, "other-python")
+
+
+def _folder(program: str) -> str:
+    return os.path.realpath(os.path.dirname(shutil.which(program) or program))

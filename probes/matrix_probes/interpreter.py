@@ -5,6 +5,7 @@ import importlib.util
 import os
 import platform
 import re
+import site
 import sys
 from typing import Dict, List
 
@@ -42,5 +43,6 @@ def describe() -> Json:
         # The first entry is the folder of the probes.
         "path": [entry for entry in sys.path[1:] if os.path.exists(entry)],
         "distributions": distributions(),
+        "user_base": site.getuserbase(),
         "has_numpy": importlib.util.find_spec("numpy") is not None,
     }

@@ -20,6 +20,7 @@ from typing import Dict, Iterator, List, Optional
 from matrix_probes import damage
 from matrix_probes.child import Child
 from matrix_probes.limits import Limit
+from matrix_probes.ordinals import VISIBLE, Ordinals
 from matrix_probes.protocol import Json, is_bad, send
 from matrix_probes.transcript import Transcript
 
@@ -41,6 +42,7 @@ class Supervisor:
         self.needs_jit = False
         self.ends_with_input = bool(os.environ.pop("MATRIX_ENDS_WITH_INPUT", None))
         self.scratch = tempfile.mkdtemp(prefix="matrix-")
+        self.ordinals = Ordinals()
         self.child: Optional[Child] = None
         # Workers whose first step, such as an import, does no work on the GPU and began at once.
         self.early: Dict[str, Child] = {}
@@ -58,7 +60,7 @@ class Supervisor:
             for process in (process for process in processes if process.get("early")):
                 if process["name"] not in self.early:
                     self.early[process["name"]] = self.start_child(process)
-                self.early[process["name"]].order(process["steps"][0])
+                self.early[process["name"]].order(self.order(process, process["steps"][0]))
             for process in processes:
                 if not process.get("only_after_failure") or self.anything_failed():
                     self.is_ahead = bool(process.get("early"))
@@ -161,7 +163,7 @@ class Supervisor:
         if self.child is None:
             self.child = self.start_child(process)
         if not self.is_ahead:
-            self.child.order(step)
+            self.child.order(self.order(process, step))
         self.is_ahead = False
         transcript = Transcript()
         ending = self.await_ending(self.child, process["name"], limit, transcript)
@@ -171,6 +173,10 @@ class Supervisor:
         ending["seconds"] = round(max(limit.elapsed(), ending.get("seconds", 0)), 3)
         ending["compiled"] = limit.compiled() and limit.is_compiling()
         return ending
+
+    def order(self, process: Json, step: Json) -> Json:
+        """The GPUs go with each step, so that a worker can start before their numbers are known."""
+        return dict(step, variables={VISIBLE: self.ordinals.of(process["variables"][VISIBLE])})
 
     def start_child(self, process: Json) -> Child:
         caches = {name: tempfile.mkdtemp(dir=self.scratch) for name in self.plan["caches"]}
@@ -183,9 +189,10 @@ class Supervisor:
             events, output = child.read(seconds=0.2)
             transcript.add(output)
             for event in events:
-                if event.pop("event") == "end":
+                kind = event.pop("event")
+                if kind == "end":
                     return event
-                send(sys.stdout, "loaded", process=name, **event)
+                send(sys.stdout, kind, process=name, **event)
             if not events and child.is_gone():
                 return child.exit_reason()
             if limit.is_compiling() and limit.compiled() and self.is_decided():

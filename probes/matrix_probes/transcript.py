@@ -1,6 +1,7 @@
 """What one step prints, passed on in bounded amounts: its beginning and its end."""
 
 import codecs
+import re
 import sys
 
 from matrix_probes.protocol import send
@@ -31,4 +32,6 @@ class Transcript:
             send(sys.stdout, "log", text=f"\n[{held - TAIL_BYTES} bytes left out]\n")
         if held:
             send(sys.stdout, "log", text=self.tail[-held:].decode("utf-8", "replace"))
-        return self.tail[-EVIDENCE_BYTES:].decode("utf-8", "replace")
+        evidence = self.tail[-EVIDENCE_BYTES:].decode("utf-8", "replace")
+        # From a whole word on, since half of a secret could no longer be told.
+        return re.sub(r"^\S*", "", evidence) if self.seen > EVIDENCE_BYTES else evidence

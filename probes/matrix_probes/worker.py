@@ -12,6 +12,9 @@ import traceback
 
 from matrix_probes.bench import Bench
 from matrix_probes.protocol import Json, NotOk, send
+from matrix_probes.usage import Usage
+
+LONGEST_DETAIL = 4000
 
 
 def work(events_descriptor: int) -> None:
@@ -24,13 +27,17 @@ def work(events_descriptor: int) -> None:
     with contextlib.suppress(Exception):
         importlib.import_module("numpy")
     bench = Bench(json.loads(sys.stdin.readline()))
+    usage = Usage() if bench.settings["track_files"] else None
     for line in iter(sys.stdin.readline, ""):
         step, started = json.loads(line), time.monotonic()
+        os.environ.update(step["variables"])
         ending = attempt(bench, step)
         # After every step: cuDNN loads its parts late, and the next step may be a crash.
         libraries = bench.inventory.news()
         if libraries:
             send(events, "loaded", libraries=libraries)
+        if usage:
+            send(events, "used", files=usage.news(), complete=usage.is_complete)
         sys.stdout.flush()
         sys.stderr.flush()
         send(events, "end", seconds=time.monotonic() - started, **ending)
@@ -49,4 +56,6 @@ def attempt(bench: Bench, step: Json) -> Json:
     except Exception as error:  # noqa: BLE001 - whatever the stack raises is the observation
         traceback.print_exc()
         detail, ending = f"{type(error).__name__}: {str(error).strip()}", {"outcome": "failed"}
-    return dict(ending, detail=detail[:4000], facts=bench.facts)
+    # At a space, since half of a secret could no longer be told.
+    detail = detail if len(detail) <= LONGEST_DETAIL else detail[:LONGEST_DETAIL].rpartition(" ")[0]
+    return dict(ending, detail=detail, facts=bench.facts)

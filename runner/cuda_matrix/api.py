@@ -137,17 +137,22 @@ def run(
     gpus, registry, kubeconfig, kube_context and namespace.
     """
     with _context(config, progress, cancel, engine) as context:
-        from cuda_matrix.tasks import report as stored
         from cuda_matrix.tasks import run as task
+        from cuda_matrix.tasks.baseline import Baseline
 
         context.config = context.config.with_flags(quick, strict, keep_going)
         cells = context.select(only, shard)
         # Before the run, which may write to the same file.
-        earlier = None if baseline is None else stored.load(baseline, context.progress)
+        gate = None if baseline is None else Baseline(baseline, _path(out), context.progress)
+        earlier = gate.results if gate else None
         if earlier and (only or shard):
             chosen = {cell.id for cell in cells}
             earlier = [result for result in earlier if result.id in chosen]
-        return task.run(context, cells, _path(out), earlier, fresh=fresh, locked=locked)
+        results = task.run(context, cells, _path(out), earlier, fresh=fresh, locked=locked)
+        # A part of the matrix cannot clear the whole.
+        if gate and not (only or shard):
+            gate.settle(results.exit_code)
+        return results
 
 
 def export(

@@ -24,20 +24,25 @@ def test_a_copy_between_gpus_that_is_silently_lost(project, doubles):
 @pytest.mark.parametrize(
     ("arguments", "visible", "expected"),
     [
-        (["--gpus", "2"], None, ["GPU-02"]),
-        (["--gpus", "GPU-0101,0"], None, ["GPU-01", "GPU-00"]),
-        ([], "2,1", ["GPU-02", "GPU-01"]),
-        (["--gpus", "0"], "2,1", ["GPU-02"]),
+        (["--gpus", "2"], None, "2"),
+        (["--gpus", "GPU-0101,0"], None, "1,0"),
+        ([], "2,1", "2,1"),
+        (["--gpus", "0"], "2,1", "2"),
     ],
 )
 def test_selection(project, doubles, arguments, visible, expected):
     project.use(doubles(gpus=3))
     command = ("shell", "cell", "--engine", "local", "--run", "echo $CUDA_VISIBLE_DEVICES")
     shown = project(*command, *arguments, CUDA_VISIBLE_DEVICES=visible).out
-    assert [uuid[:6] for uuid in shown.split(",")] == expected
+    assert shown.strip() == expected
 
 
 def test_a_choice_that_names_no_gpu_lists_them(project, doubles):
     project.use(doubles(gpus=2))
     run = project(*LOCAL, "--gpus", "0,5")
     assert (run.code, "1  Test Double  GPU-01010101" in run.err) == (2, True)
+
+
+def test_a_check_is_given_a_number_and_no_uuid(project, doubles):
+    project.use(doubles(gpus=2), "checks: [{name: seen, run: test $CUDA_VISIBLE_DEVICES = 1}]")
+    assert outcomes(project(*LOCAL, "--gpus", "1").only)["check.seen"] == "ok"

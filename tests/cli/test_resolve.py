@@ -302,3 +302,26 @@ def test_a_lock_is_renewed_only_when_features_change_what_is_installed(lock, pro
     for skip, code in (("fft, compile", 0), ("compile", 2)):
         project.write(f"{cell}features: {{skip: [{skip}]}}")
         assert project("export", "x", "--locked").code == code
+
+
+def test_a_refusal_does_not_outlive_a_corrected_index(project, server):
+    server.add("ours", "1.0", index="right")
+    config = "matrix: {{cuda: 12.4}}\npackages: [ours]\nchannels: [forge]\nindexes: {{own: {}}}"
+    for folder, is_refused in (("wrong", True), ("right", False)):
+        project.write(config.format(f"{server.url}/{folder}"))
+        project("export", "*", "-o", "exported")
+        assert ("unavailable" in (project.folder / "matrix.lock").read_text()) == is_refused
+
+
+def test_pip_s_extra_index_hides_no_release_of_the_main_one(project, server, lock):
+    server.add("torch", "2.0.1", index="extra", python="cp312")
+    pip = {"PIP_INDEX_URL": f"{server.url}/simple", "PIP_EXTRA_INDEX_URL": f"{server.url}/extra"}
+    own = dict.fromkeys(["UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_CONFIG_FILE"])
+    answer = lock("framework: torch==2.8", **pip, **own, PIP_CONFIG_FILE="/dev/null")
+    assert stack(answer)[0] == "2.8.0"
+
+
+def test_cupy_on_a_runtime_image_gets_the_headers_and_no_library(lock):
+    answer = lock("framework: cupy, cuda: 12.4", "base: 'r.invalid/cuda:{{ cuda }}'")
+    of_cuda = {w["name"]: w["layer"] for w in answer["entry"]["wheels"] if "nvidia" in w["name"]}
+    assert of_cuda == {"nvidia-cuda-runtime-cu12": "headers"}

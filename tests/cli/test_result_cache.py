@@ -49,7 +49,7 @@ def test_checks_run_every_time(project, doubles):
 
 @pytest.fixture(scope="module")
 def probed(tmp_path_factory, doubles):
-    """An environment whose JAX obeys a file that no key can know of."""
+    """An environment whose JAX obeys a file outside it."""
     root = tmp_path_factory.mktemp("probed")
     project = Project(root / "project", root / "cache")
     project.site = make_env(project.folder / "venv", doubles())
@@ -113,10 +113,13 @@ def test_what_does_not(kept):
 
 
 def test_fresh_runs_again_and_its_error_ends_the_older_record(kept):
-    kept.orders.write_text("raise MemoryError")
+    kept.orders.write_text(f"import os\nif os.path.exists('{kept.folder}/full'): raise MemoryError")
+    kept(*LOCAL)
+    full = kept.write("", "full")
     assert kept(*LOCAL).only["cached"] is True
     assert kept(*LOCAL, "--fresh").only["verdict"] == "error"
     assert kept(*LOCAL).only["verdict"] == "error"
+    full.unlink()
 
 
 def test_files_that_change_under_the_probes_are_not_vouched_for(kept):
@@ -146,3 +149,21 @@ def test_a_folder_s_library_replaced_by_one_of_the_same_size_and_time(project, d
     os.utime(folder / "new", ns=(status.st_atime_ns, status.st_mtime_ns))
     (folder / "new").replace(library)
     assert project(*LOCAL).only["verdict"] == "fail"
+
+
+@pytest.mark.parametrize(
+    ("name", "use"), [("libplain.so", "import ctypes; ctypes.CDLL"), ("checkout/table.csv", "open")]
+)
+def test_any_file_that_the_import_used_is_watched(kept, doubles, name, use):
+    path = shutil.copy(doubles() / "driver/libcuda.so.1", kept.folder / name)
+    kept.orders.write_text(f"{use}({str(path)!r})")
+    kept(*LOCAL)
+    assert kept(*LOCAL).only["cached"] is True
+    path.unlink()
+    assert kept(*LOCAL).only["verdict"] == "fail"
+
+
+def test_cached_probes_keep_their_time_and_the_checks_have_their_own(project, doubles):
+    project.use(doubles(), "checks: [{name: wait, run: sleep 1}]")
+    first, again = (project(*LOCAL).only for _ in range(2))
+    assert first["measured_at"] == again["measured_at"] < again["checked_at"]

@@ -139,3 +139,12 @@ def test_both_ways_of_adding_a_layer(tmp_path, monkeypatch, daemon, partial_imag
     assert image.details["RootFS"]["Layers"][:-1] == below
     command = ["cat", "/new/file"]
     assert daemon.containers.run(image.tag, command, remove=True, network_mode="none") == b"there\n"
+
+
+def test_home_goes_with_the_container(project, doubles, daemon):
+    project.use(doubles())
+    shell = ("shell", "cell", "--engine", "docker", "--run")
+    project(*shell, "true")
+    before = len(daemon.volumes.list())
+    assert project(*shell, "touch $HOME/x").code == 0
+    assert (project(*shell, "ls -A $HOME").out, len(daemon.volumes.list())) == ("", before)

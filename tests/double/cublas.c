@@ -25,7 +25,7 @@ int cublasCreate_v2(void **handle) {
     if (getenv("CUDA_DISABLE_PTX_JIT")) return 1;
     if (!fault("no-native-code")) compile();
   }
-  if (fault("little-memory")) return 1;
+  if (fault("little-memory") || fault("unified")) return 1;
   return *handle = &poisoned, 0;
 }
 
@@ -72,6 +72,8 @@ static int batch(int ta, int tb, int m, int n, int k, const void *alpha, const c
   int scalar = type == F64 ? F64 : F32, status = 0;
   if (ta || tb || lda != m || ldb != k || ldc != m) return 7;
   if (get(alpha, scalar, 0) != 1 || get(beta, scalar, 0) != 0) return 7;
+  for (int i = 0; pointers && i < count; i++)
+    if (((size_t *)a)[i] % 16 || ((size_t *)b)[i] % 16 || ((size_t *)c)[i] % 16) return 13;
   if (fault("batch-limit") && count > 65535) count = 65535;
   for (long long i = 0; i < count && !status; i++)
     status = pointers ? multiply(m, n, k, ((void **)a)[i], ((void **)b)[i], ((void **)c)[i], type)

@@ -3,13 +3,16 @@
 int cuInit(unsigned flags) {
   int gpus[16];
   if (fault("driver-mismatch")) return 803;
+  if (fault("compat-in-cell") && getenv("CUDA_CACHE_MAXSIZE")) return 804;
   /* As when the device nodes do not reach a container: only cells set CUDA_CACHE_MAXSIZE. */
   if (fault("hidden-from-cell") && getenv("CUDA_CACHE_MAXSIZE")) return 100;
   return visible(gpus) ? 0 : 100;
 }
 
 int cuGetErrorName(int status, const char **name) {
-  *name = status == 803 ? "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH" : "CUDA_ERROR_UNKNOWN";
+  *name = status == 803 ? "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"
+          : status == 804 ? "CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE"
+                          : "CUDA_ERROR_UNKNOWN";
   return 0;
 }
 
@@ -33,5 +36,6 @@ int cuDeviceGetName(char *name, int size, int device) {
 int cuDeviceGetUuid(char *uuid, int device) { return memset(uuid, device, 16), 0; }
 
 int cuDeviceGetAttribute(int *value, int attribute, int device) {
+  if (attribute == 18) return *value = fault("unified"), 0;
   return *value = attribute == 75 ? CAPABILITY / 10 : CAPABILITY % 10, 0;
 }

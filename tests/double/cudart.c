@@ -17,7 +17,7 @@ int cudaFree(void *pointer) {
 
 int cudaMemGetInfo(size_t *available, size_t *total) {
   *total = (size_t)16 << 30;
-  *available = fault("little-memory") ? 40 << 20 : *total;
+  *available = fault("little-memory") || fault("unified") ? 40 << 20 : *total;
   return 0;
 }
 

@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "double.h"
 
 typedef struct { unsigned long long total, free, used; } Memory;
@@ -6,6 +8,7 @@ typedef struct { unsigned pid; unsigned long long bytes; unsigned gpu, instance;
 static int full(void) { return fault("no-memory") || fault("little-memory"); }
 
 int nvmlInitWithFlags(unsigned flags) { return 0; }
+int nvmlInit_v2(void) { return 0; }
 int nvmlShutdown(void) { return 0; }
 int nvmlDeviceGetHandleByUUID(const char *uuid, void **handle) { return *handle = (void *)1, 0; }
 int nvmlDeviceGetComputeMode(void *handle, int *mode) { return *mode = 0, 0; }
@@ -23,4 +26,8 @@ int nvmlDeviceGetComputeRunningProcesses_v3(void *handle, unsigned *count, Proce
   *count = 1;
   if (!list) return 7;
   return list->pid = getppid(), list->bytes = 15ull << 30, 0;
+}
+
+int nvmlSystemGetDriverVersion(char *version, unsigned room) {
+  return snprintf(version, room, "%d.1.2", DRIVER), 0;
 }

@@ -1,6 +1,7 @@
 """The user's own images and bases, pulled from a real registry on loopback."""
 
 import io
+import json
 import os
 from pathlib import Path
 
@@ -62,6 +63,7 @@ def test_an_image_without_python_is_brought_ours(online, doubles, address, runti
           include:
             - {{name: native, image: "{runtime}"}}
             - {{name: deleted, image: "{address}/cuda:9.0"}}
+            - {{name: claimed, image: "{runtime}", python: 3.7}}
             - {{name: unprobed, image: "{runtime}", framework: torch}}
     """)
     cells = online(*DOCKER).by_id
@@ -73,7 +75,7 @@ def test_an_image_without_python_is_brought_ours(online, doubles, address, runti
     )
     assert "our-python" in notes(native)
     assert native["variables"] == {"LD_LIBRARY_PATH": f"/{CUDA}"}
-    assert verdict(cells["deleted"]) == ("unavailable", "no-build")
+    assert verdict(cells["deleted"]) == verdict(cells["claimed"]) == ("unavailable", "no-build")
     assert verdict(cells["unprobed"]) == ("error", "python-abi")
 
 
@@ -102,6 +104,43 @@ def test_an_image_is_probed_whatever_its_entry_point_and_user(online, doubles, d
     assert outcomes(jax)["jax.cpu-control matmul"] == outcomes(jax)["check.user"] == "ok"
     assert (jax["resolved"]["version"], loaded(jax)["cudnn"]) == ("0.7.1", "9.1.0")
     assert "TensorFlow is not installed" in tensorflow["reason"]
+
+
+def test_an_image_is_taken_as_docker_run_takes_it(online, doubles, daemon, tmp_path):
+    """Its Python is off the PATH, its framework is in ~/.local, and it holds a token."""
+    online.write(f"matrix: {{cuda: {{path: {doubles()}/cuda}}, python: 3.12}}")
+    (built,) = online("build", "--engine", "local", "--json").json["cells"]
+    stand_in, site = tmp_path / "site", "root/.local/lib/python3.12/site-packages"
+    (stand_in / "jax-0.7.1.dist-info").mkdir(parents=True)
+    (stand_in / "jax").mkdir()
+    (stand_in / "jax/__init__.py").write_text(JAX.format(behaviour="works"))
+    folders = {
+        "opt/venv": built["prefix"],
+        site: stand_in,
+        f"{site}/nvidia/all/lib": doubles() / "cuda",
+    }
+    changes = ["ENV HOME=/root", "ENV HF_TOKEN=hf_planted_in_the_image"]
+    name = make_image(daemon, "cuda-matrix-test/user:1", folders, changes)
+    online.write(f"""
+        matrix: {{include: [{{image: "{name}", framework: jax}}]}}
+        checks: [{{name: own, run: "python -c 'import jax'; echo $HF_TOKEN"}}]
+    """)
+    cell = online(*DOCKER).only
+    assert (cell["verdict"], outcomes(cell)["check.own"]) == ("untested", "ok")
+    written = (path for path in online.folder.rglob("*") if path.is_file())
+    assert not [path for path in written if b"hf_planted" in path.read_bytes()]
+
+
+def test_a_broken_credential_helper_stops_no_pull_and_no_build(online, address, runtime, tmp_path):
+    helpers = {"credHelpers": dict.fromkeys(["other.invalid", address], "absent")}
+    (tmp_path / "config.json").write_text(json.dumps(helpers))
+    online.write("FROM {{ parent }}\nENV MINE=1", "own.j2")
+    online.write(f"""
+        matrix: {{cuda: 12.4, python: 3.12}}
+        base: "{address}/cuda:{{{{ cuda }}}}-runtime"
+        template: own.j2
+    """)
+    assert online(*DOCKER, DOCKER_CONFIG=str(tmp_path)).only["verdict"] == "untested"
 
 
 @pytest.mark.slow

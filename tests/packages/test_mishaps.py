@@ -337,3 +337,10 @@ def test_a_cell_cannot_reach_the_network_or_the_caches_and_holds_no_credentials(
     written = [project.folder / "matrix.lock", *(project.folder / "matrix-results").rglob("*.*")]
     written += project.cache.glob("observations/*.json")
     assert not any(secret.encode() in data for data in (saved, *(p.read_bytes() for p in written)))
+
+
+def test_a_daemon_that_remaps_users(project, shop):
+    project.use_releases(shop.new_cuda(), more="checks: [{name: writes, run: touch $HOME/x}]")
+    with own_daemon("--userns-remap=daemon") as remapping:
+        project.variables["DOCKER_HOST"] = remapping.host
+        assert_sound(project(*DOCKER), False)

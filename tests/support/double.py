@@ -29,7 +29,7 @@ class Doubles:
         if folder.exists():
             return folder
         settings = [f'-DFAULT="{fault}"', f"-DGPUS={gpus}", f"-DCAPABILITY={capability}"]
-        settings += [f"-DCUDA={cuda}", f"-DCUDNN={cudnn}"]
+        settings += [f"-DCUDA={cuda}", f"-DCUDNN={cudnn}", f"-DDRIVER={driver}"]
         major, minor = cuda // 1000, cuda % 1000 // 10
         for name, place, soname, rest in [
             ("cuda", "driver", 1, None),

@@ -7,8 +7,10 @@ import pytest
 from cuda_matrix.config import settings
 from cuda_matrix.config.load import load
 from cuda_matrix.engines.kubernetes import access
+from cuda_matrix.engines.kubernetes.api import Api
 from cuda_matrix.model.config import Cluster, Toleration
 from cuda_matrix.support.errors import UsageError
+from tests.support.index import Server
 
 
 @pytest.fixture
@@ -168,3 +170,33 @@ def test_a_client_that_is_too_old_is_named(project, tmp_path):
         "run", "--engine", "kubernetes", "--kube-context", "absent", PYTHONPATH=".", **own
     )
     assert (run.code, "cuda-matrix[kubernetes]" in run.err) == (2, True)
+
+
+def with_user(path, server, **user):
+    content = json.loads(kubeconfig(path, "a").read_text())
+    content["users"][0]["user"], content["clusters"][0]["cluster"]["server"] = user, server
+    path.write_text(json.dumps(content))
+    return path
+
+
+def test_impersonation_is_sent_with_every_request(tmp_path):
+    class Echo(Server):
+        def answer(self, path, accept):
+            return "application/json", "{}"
+
+        def send(self, handler, body):
+            self.headers = handler.headers
+            super().send(handler, body)
+
+    with Echo() as server:
+        user = {"token": "t", "as": "ci", "as-groups": ["one", "two"]}
+        found = access.find(Cluster(), with_user(tmp_path / "config", server.url, **user))
+        Api(found, 5, 1).ask("Asking", "GET", "/version")
+    assert server.headers["Impersonate-User"] == "ci"
+    assert server.headers.get_all("Impersonate-Group") == ["one", "two"]
+
+
+def test_a_plugin_that_fails_stops_the_run(tmp_path):
+    plugin = {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "false"}
+    with pytest.raises(UsageError, match="plugin false gave no credentials"):
+        where(Cluster(), with_user(tmp_path / "config", "https://a.invalid", exec=plugin))

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from cuda_matrix import api
 from cuda_matrix.analysis.logs.scan import scan_text
 from cuda_matrix.analysis.recognition import recognise
 from cuda_matrix.catalog import clues, symptoms
@@ -301,3 +302,8 @@ def test_it_imports_nothing_heavy():
         "print(*{m.split('.')[0] for m in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"cuda_matrix"]
+
+
+@pytest.mark.parametrize("line", ["Failed to find CUDA headers", "Unable to load cuSPARSE."])
+def test_a_part_of_the_toolkit_is_no_symbol_of_the_driver(line):
+    assert api.diagnose(f"RuntimeError: {line}").cause == "library-missing"

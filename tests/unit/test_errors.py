@@ -3,7 +3,7 @@ import errno
 import pytest
 
 from cuda_matrix.model.errors import InfrastructureError, one_cell
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,23 @@ def test_the_newest_measurement_wins():
     ]
 
 
+CHECKED = {"probes": [{"name": "check.unit", "outcome": "ok"}]}
+BROKEN = {"probes": [{"name": "check.unit", "outcome": "failed"}]}
+
+
+def cudnn(version):
+    return {"loaded": [{"library": "cudnn", "version": version}]}
+
+
+@pytest.mark.parametrize(
+    ("later", "stands"),
+    [(CHECKED | cudnn("9.1"), False), (cudnn("9.1"), True), (CHECKED | cudnn("9.14"), True)],
+)
+def test_a_failure_stands_until_the_same_work_passes_on_the_same_libraries(later, stands):
+    found = merged([result("fail", **BROKEN, **cudnn("9.1"))], [result("pass", day=2, **later)])
+    assert sorted(found) == [("fail", 1)] * stands + [("pass", 2)]
+
+
 def test_time_zones_are_compared_as_times():
     later = result("fail", measured_at="2026-01-01T09:00:00-05:00")
     assert merged([result("pass")], [later]) == [("fail", 1)]
@@ -51,6 +68,7 @@ def test_of_two_at_the_same_time_the_worse_counts():
     [
         (["pass"], ["pass"], [], 0),
         (["pass"], ["fail"], ["broke"], 1),
+        (["untested"], ["fail"], ["broke"], 1),
         (["fail"], ["fail"], [], 0),
         (["fail"], ["pass"], ["mended"], 0),
         (["pass"], [], ["not-measured"], 3),

@@ -95,16 +95,30 @@ def gemm(bench: Bench, a: Array, b: Array, dtype: str, layout: str, peer: Option
     """C = A × B, all column-major. With `peer`, the operands start on that GPU and C returns."""
     (batch, k, m), n = a.shape, b.shape[1]
     call = Gemm(m, n, k, batch, dtype, layout)
+    if layout == "batched":
+        a, b = (_padded(one) for one in (a, b))
+    shape = (batch, _room(n * m) if layout == "batched" else n * m)
     with memory(bench) as gpu:
         bench.get(handle)
         if peer is not None:
             gpu.runtime.call("cudaSetDevice", peer)
-        buffers = [gpu.upload(a, dtype), gpu.upload(b, dtype), gpu.output((batch, n, m), dtype)]
+        buffers = [gpu.upload(a, dtype), gpu.upload(b, dtype), gpu.output(shape, dtype)]
         if peer is None:
             _launch(bench, gpu, call, buffers)
         else:
             _launch_across(bench, gpu, call, buffers, peer)
-        return gpu.download(buffers[2], (batch, n, m), dtype)
+        return gpu.download(buffers[2], shape, dtype)[:, : n * m].reshape(batch, n, m)
+
+
+def _room(elements: int) -> int:
+    """cuBLAS asks that each pointer of a batch be aligned, to as much as 16 bytes."""
+    return -(-elements // 8) * 8
+
+
+def _padded(matrices: Array) -> Array:
+    flat = matrices.reshape(len(matrices), -1)
+    more = _room(flat.shape[1]) - flat.shape[1]
+    return np.pad(flat, [(0, 0), (0, more)], "constant") if more else flat
 
 
 def _launch(bench: Bench, gpu: Memory, call: Gemm, buffers: List[ctypes.c_void_p]) -> None:
@@ -160,7 +174,7 @@ def _matrix(
 ) -> List[Any]:
     """One matrix as GEMM takes it: pointer, [type], leading dimension, [stride]."""
     if call.layout == "batched":
-        step = empty_packed((rows, columns), call.dtype).nbytes
+        step = empty_packed([_room(rows * columns)], call.dtype).nbytes
         addresses = np.arange(call.batch, dtype="int64") * step + (pointer.value or 0)
         pointer = gpu.upload(addresses, "int64")
     return [

@@ -83,7 +83,8 @@ def _driver_version(library: str) -> Optional[str]:
         if match:
             return match.group(1)
     match = re.search(r"\.so\.(\d{3,}\.[\d.]+)$", library)
-    return match.group(1) if match else _version_from_nvml()
+    # The file's name comes last: it may be an image's own forward-compatibility library.
+    return _version_from_nvml() or (match and match.group(1))
 
 
 def _version_from_nvml() -> Optional[str]:

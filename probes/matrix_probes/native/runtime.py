@@ -13,6 +13,7 @@ from matrix_probes.protocol import Skipped, Wrong
 from matrix_probes.steps import Step
 
 TO_DEVICE, TO_HOST = 1, 2
+INTEGRATED = 18
 # Repeated, this byte is a huge finite number in every type, which no probe can produce.
 SENTINEL = 0x7B
 
@@ -20,6 +21,11 @@ SENTINEL = 0x7B
 class Runtime(Library):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench, "cudart", locate.find("cudart", bench.settings))
+        self.bench = bench
+
+    @property
+    def is_unified(self) -> bool:
+        return self.bench.get(driver.Driver).number("cuDeviceGetAttribute", INTEGRATED, 0) == 1
 
     def status_name(self, status: int) -> str:
         # The name, since the numbers changed in CUDA 10.1.
@@ -28,7 +34,13 @@ class Runtime(Library):
     def free_bytes(self) -> int:
         free, total = ctypes.c_size_t(), ctypes.c_size_t()
         self.call("cudaMemGetInfo", ctypes.byref(free), ctypes.byref(total))
-        return free.value
+        # Where the GPU's memory is the machine's, CUDA counts the page cache as used.
+        return max(free.value, _available()) if self.is_unified else free.value
+
+
+def _available() -> int:
+    with open("/proc/meminfo") as lines:
+        return sum(int(line.split()[1]) << 10 for line in lines if line.startswith("MemAvailable"))
 
 
 class Memory:

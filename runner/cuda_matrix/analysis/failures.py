@@ -90,6 +90,8 @@ class Failure:
     def _driver(self) -> Finding | None:
         if self.probe.stage != Stage.DRIVER:
             return None
+        if self._symptom and self._symptom.cause == Cause.DRIVER_TOO_OLD:
+            return self._as_its_symptom_says(Verdict.FAIL, self._symptom)
         return self._finding(Verdict.ERROR, Cause.GPU_NOT_VISIBLE, message("gpu-not-passed"))
 
     def _check(self) -> Finding | None:
@@ -97,6 +99,8 @@ class Failure:
             return None
         symptom, capability = self._symptom, self.seen.machine.capability
         reason, advice = self._reason, message("read-check-log")
+        if self.probe.problem == Problem.OTHER_PYTHON:
+            return Finding(Verdict.FAIL, Cause.CHECK_FAILED, reason, message("install-the-command"))
         if self.probe.outcome == Outcome.TIMEOUT:
             advice = message("raise-check-timeout")
         elif symptom and symptom.no_kernel and capability:

@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from cuda_matrix.catalog import libraries
-from cuda_matrix.model.enums import Cause, Verdict
+from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.model.enums import Cause, Stage, Verdict
 from cuda_matrix.model.environment import Label
 from cuda_matrix.model.finding import Finding, Message, message
 from cuda_matrix.model.observations import PREFIX, Loaded, Observations
@@ -20,7 +20,8 @@ APART = r"-[0-9a-f]{8}(?=\.so)|\.so\.\d+"
 
 
 def mislabelled(label: Label, seen: Observations) -> Finding | None:
-    return _foreign_file(label, seen) or _mixture(label, seen) or _other_version(label, seen)
+    rules = (_foreign_file, _mixture, _other_version, _other_cublas, _other_framework)
+    return next(filter(None, (rule(label, seen) for rule in rules)), None)
 
 
 def completed(label: Label, seen: Observations) -> Label:
@@ -108,6 +109,27 @@ def _other_version(label: Label, seen: Observations) -> Finding | None:
                 )
                 ours = library in label.owned and not _of_check(copy)
                 return _mismatch(reason, message("ask-for-what-is-there"), ours)
+    return None
+
+
+def _other_cublas(label: Label, seen: Observations) -> Finding | None:
+    """Its major is CUDA's. Its other numbers are its own."""
+    cuda = completed(label, seen).cuda
+    of_checks = [x for x in seen.loaded if x.library == "cublas" and _of_check(x) and label.cuda]
+    for copy in [*_copies(seen, "cublas"), *of_checks]:
+        if cuda and copy.version and versions.parts(copy.version)[:1] != versions.parts(cuda)[:1]:
+            reason = message("other-cublas", cuda=cuda, file=copy)
+            return _mismatch(reason, message("one-cuda"), ours=False)
+    return None
+
+
+def _other_framework(label: Label, seen: Observations) -> Finding | None:
+    imported = (probe.facts.get("version") for probe in seen.probes if probe.stage == Stage.IMPORT)
+    for version in filter(None, imported):
+        if label.version and not versions.agree(versions.cut(version, 3), label.version):
+            title = frameworks.get(label.framework).title
+            reason = message("other-import", title=title, claimed=label.version, found=version)
+            return _mismatch(reason, message("check-python-path"), ours=False)
     return None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from cuda_matrix.analysis import endings
 from cuda_matrix.analysis.logs.scan import Quote, Sighting, scan_text
 from cuda_matrix.catalog import symptoms
 from cuda_matrix.catalog.symptoms import Weight
@@ -34,6 +35,10 @@ def of_probe(probe: Probe) -> Sighting | None:
     reported = [
         Sighting(s, s.weight, quote) for s in symptoms.known() if problem and s.reported == problem
     ]
+    if probe.stage == Stage.CHECK:
+        found = [recognise(ending, reported) for ending in endings.of(probe.output)]
+        # One failure of its own is enough, whatever else went wrong.
+        return min(found, key=lambda sighting: bool(sighting and sighting.symptom.is_error))
     own = recognise(detail, reported)
     if own and own.symptom.cause != Cause.GPU_NOT_VISIBLE:
         return own
@@ -65,11 +70,12 @@ def excused(probe: Probe, seen: Observations) -> bool:
         return False
     if probe.stage not in (Stage.CHECK, Stage.PACKAGE):
         return bool(NEEDS_DRIVER.search(probe.detail))
-    sighting = recognise(probe.output)
-    blames_driver = sighting and sighting.symptom.cause in (
-        Cause.GPU_NOT_VISIBLE,
-        Cause.DRIVER_TOO_OLD,
-    )
-    return bool(
-        blames_driver or NEEDS_DRIVER.search(probe.output) or CHECK_NEEDS_GPU.search(probe.output)
-    )
+    if probe.problem == Problem.OTHER_PYTHON:
+        return False
+    return all(map(_wants_gpu, endings.of(probe.output)))
+
+
+def _wants_gpu(ending: str) -> bool:
+    sighting, causes = recognise(ending), (Cause.GPU_NOT_VISIBLE, Cause.DRIVER_TOO_OLD)
+    blames_driver = sighting and sighting.symptom.cause in causes
+    return bool(blames_driver or NEEDS_DRIVER.search(ending) or CHECK_NEEDS_GPU.search(ending))

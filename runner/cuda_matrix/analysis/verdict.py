@@ -13,6 +13,7 @@ from cuda_matrix.model.environment import Label
 from cuda_matrix.model.finding import Finding, message
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.observations import Observations, Probe
+from cuda_matrix.support import versions
 from cuda_matrix.support.text import counted
 
 # Less than this is the ordinary compiling of a kernel or two.
@@ -48,7 +49,7 @@ def judge(claimed: Label, seen: Observations, demands: Demands | None = None) ->
     return Judgement(
         damage.explained(finding, seen, demands.is_ours),
         label,
-        notes=(*_jit(seen), *features.notes(label, seen, demands)),
+        notes=(*_jit(seen), *_forward_compatibility(seen), *features.notes(label, seen, demands)),
         stage=bad[0].stage if bad else None,
         features=features.states(label, seen, demands),
         issues=tuple(issues.reproduced(seen)),
@@ -123,6 +124,16 @@ def _passed(seen: Observations) -> Finding:
     if found := issues.reproduced(seen):
         reason = message("passed-with", count=count, issues=counted(len(found), "known issue"))
     return Finding(Verdict.PASS, Cause.NONE, reason)
+
+
+def _forward_compatibility(seen: Observations) -> list[Note]:
+    """The container toolkit prefers an image's own libcuda where that is newer than the host's."""
+    driver = seen.machine.driver
+    loaded = (x.version for x in seen.loaded if x.library == "cuda" and x.version)
+    # On WSL2 the file is libcuda.so.1.1.
+    other = next((v for v in loaded if driver and v != driver and versions.major(v) > 100), None)
+    text = f"it ran on libcuda {other}, and not on the driver's own {driver}"
+    return [Note("forward-compatibility", text)] if other else []
 
 
 def _jit(seen: Observations) -> list[Note]:

@@ -1,12 +1,14 @@
 """YAML as a tree of text that remembers its lines, so that every error can name one."""
 
 import codecs
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
+from cuda_matrix.support import secrets
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.text import did_you_mean
 
@@ -96,6 +98,7 @@ class Node:
 def read(path: Path) -> Node:
     # Text copied from a web page has no-break spaces, which look like spaces and are not.
     text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    secrets.learn_urls(" ".join(re.sub(r"(^|\s)#.*", "", line) for line in text.splitlines()))
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)
         if root is None:

@@ -11,6 +11,7 @@ from cuda_matrix.config.document import Node
 from cuda_matrix.config.features import features
 from cuda_matrix.config.readers import Reader, Section, listed, one_or_more
 from cuda_matrix.model.cell import Cell, LocalPath, Match, Source
+from cuda_matrix.model.matching import MatchIndex
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.versions import AUTO
 
@@ -90,17 +91,15 @@ def expand(node: Node, common: Cell, warnings: list[str]) -> tuple[Cell, ...]:
     matrix, include = sections()
     keys, nodes = matrix.read(node), matrix.nodes(node)
     cells = _product(node, keys, common) if keys.keys() & axis_readers() else []
-    excluded: set[int] = set()
-    for number, unwanted in enumerate(keys.get("exclude", ())):
-        matched = {index for index, cell in enumerate(cells) if unwanted.accepts(cell)}
-        if not matched:
-            where = nodes["exclude"].items()[number].where
-            warnings.append(f"{where}: this exclude entry matches no cell.")
-        excluded |= matched
+    unwanted, used = MatchIndex(keys.get("exclude", ())), set[int]()
     by_id: dict[str, Cell] = {}
-    for index, cell in enumerate(cells):
-        if index not in excluded:
+    for cell in cells:
+        used.update(accepting := unwanted.accepting(cell))
+        if not accepting:
             _add(by_id, cell, node)
+    for number, entry in enumerate(nodes["exclude"].items() if "exclude" in nodes else ()):
+        if number not in used:
+            warnings.append(f"{entry.where}: this exclude entry matches no cell.")
     for entry in keys.get("include", ()):
         for cell in _include(entry, include, common):
             _add(by_id, cell, entry)

@@ -40,7 +40,8 @@ def variables(
         "CUDA_CACHE_PATH": site.jit_cache,
         # The driver's maximum. What does not fit is compiled again on every run.
         "CUDA_CACHE_MAXSIZE": str(4 << 30),
-        # By UUID, since indexes differ between the host, a container and the driver's orders.
+        # By UUID, since indexes differ between the host and a container. The probes number them.
+        "CUDA_DEVICE_ORDER": "PCI_BUS_ID",
         "CUDA_VISIBLE_DEVICES": ",".join(gpu.uuid for gpu in launch.gpus),
     }
     if driver and environment.has_compiler:
@@ -51,13 +52,10 @@ def variables(
     return found
 
 
-def private_folders(environment: Environment) -> dict[str, str]:
-    """Names for the lasting folders. The driver keys compiled PTX by content, so cells share it."""
+def jit_folder(environment: Environment) -> str:
+    """The one thing that lasts. The driver keys compiled PTX by content, so cells share it."""
     cuda = environment.label.cuda
-    return {
-        "home": environment.fingerprint,
-        "jit": f"cuda{versions.minor(cuda)}" if cuda else digest(environment.fingerprint),
-    }
+    return f"cuda{versions.minor(cuda)}" if cuda else digest(environment.fingerprint)
 
 
 def lines(chunks: Iterable[bytes]) -> Iterator[str]:

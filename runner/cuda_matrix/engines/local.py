@@ -4,8 +4,9 @@ import contextlib
 import os
 import signal
 import subprocess
+import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -35,21 +36,28 @@ class LocalSandbox:
     digest: None = None
     base: None = None
 
-    def variables(self, launch: Launch) -> dict[str, str]:
+    @contextlib.contextmanager
+    def _variables(self, launch: Launch) -> Iterator[dict[str, str]]:
+        """With a HOME of the launch's own."""
         driver = str(self.driver_folder) if self.driver_folder and launch.gpus else None
-        return common.variables(self.environment, self.site, launch, {}, driver)
+        with tempfile.TemporaryDirectory(dir=self.site.home, ignore_cleanup_errors=True) as home:
+            site = replace(self.site, home=home)
+            yield common.variables(self.environment, site, launch, {}, driver)
 
     @contextlib.contextmanager
     def run(self, launch: Launch) -> Iterator[Iterator[str]]:
-        with subprocess.Popen(
-            launch.command,
-            env=self.variables(launch),
-            cwd=self.site.home,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        ) as process:
+        with (
+            self._variables(launch) as variables,
+            subprocess.Popen(
+                launch.command,
+                env=variables,
+                cwd=variables["HOME"],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                start_new_session=True,
+            ) as process,
+        ):
             assert process.stdout
             try:
                 yield common.lines(iter(partial(os.read, process.stdout.fileno(), 1 << 16), b""))
@@ -61,11 +69,12 @@ class LocalSandbox:
                     process.kill()
 
     def interact(self, launch: Launch) -> int:
-        variables = self.variables(launch) | {"TERM": os.environ.get("TERM", "dumb")}
         # Ctrl-C is for the shell. A handler, unlike SIG_IGN, is not inherited.
         previous = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            status = subprocess.call(launch.command, env=variables, cwd=self.site.project)
+            with self._variables(launch) as variables:
+                variables["TERM"] = os.environ.get("TERM", "dumb")
+                status = subprocess.call(launch.command, env=variables, cwd=self.site.project)
         finally:
             signal.signal(signal.SIGINT, previous)
         return status if status >= 0 else 128 - status
@@ -102,12 +111,11 @@ class LocalEngine:
         notes: tuple[Note, ...] = ()
         if self._config.template and not environment.host_files:
             notes = (Note("no-template", "the local engine does not apply `template:`"),)
-        private = common.private_folders(environment)
         site = Site(
             prefix=str(prefix_of(environment.layers, self._cache)),
             probes=str(assets.PROBES),
-            home=str(self._cache.folder("home", private["home"])),
-            jit_cache=str(self._cache.folder("jit", private["jit"])),
+            home=str(self._cache.folder("home")),
+            jit_cache=str(self._cache.folder("jit", common.jit_folder(environment))),
             project=str(self._config.folder),
         )
         return LocalSandbox(environment, site, self._driver_folder(), notes)

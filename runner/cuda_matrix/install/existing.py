@@ -43,6 +43,8 @@ def environment(cell: Cell, taken: FolderLayers, cache: Cache) -> Environment:
         raise InfrastructureError(
             Cause.PYTHON_ABI, f"There is no NumPy in {name}.", "The probes need it there."
         )
+    if "PATH" in kept and not cell.inherits_variables:
+        kept["PATH"] = ":".join(filter(_is_no_environment_s, kept["PATH"].split(":")))
     if Path(python.prefix, "conda-meta").is_dir():
         kept["CONDA_PREFIX"] = python.prefix
     label = python.label(cell, name)
@@ -70,6 +72,14 @@ def environment(cell: Cell, taken: FolderLayers, cache: Cache) -> Environment:
         search_system=cell.env is not None,
         cuda_major=versions.major(cuda) if cuda else python.cuda_major(cell.framework),
         host_files=_host_files(python, kept),
+    )
+
+
+def _is_no_environment_s(folder: str) -> bool:
+    """The cell's own goes first in any case. Another's would supply a pytest that it lacks."""
+    above = Path(folder).parent
+    return not any(
+        os.path.exists(above / mark) for mark in ("pyvenv.cfg", "conda-meta", "versions")
     )
 
 

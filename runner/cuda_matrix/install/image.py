@@ -9,9 +9,10 @@ from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.engine import Launch, Sandbox
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import LOADER_VARIABLES, Environment, Label, Layer
-from cuda_matrix.model.errors import InfrastructureError
+from cuda_matrix.model.errors import InfrastructureError, UnavailableError
 from cuda_matrix.model.lock import Note
 from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.versions import AUTO
 
 # By its PATH first, then where images keep an environment that their entry point activates.
 PYTHONS = ("python3", "python", "/opt/conda/bin/python", "/opt/venv/bin/python")
@@ -30,7 +31,11 @@ class ImageContents:
     def read(cls, cell: Cell, sandbox: Sandbox) -> "ImageContents":
         """`sandbox` runs the image with nothing added."""
         variables = sandbox.base.variables if sandbox.base else {}
-        return cls(cell, variables, _best(_interpreters(sandbox), cell.framework))
+        return cls(
+            cell,
+            variables,
+            _best(_interpreters(sandbox, variables.get("HOME", "")), cell.framework),
+        )
 
     @property
     def can_run_probes(self) -> bool:
@@ -39,6 +44,11 @@ class ImageContents:
     def label(self) -> Label:
         """Raises UnavailableError if the image is not what the cell says."""
         cell, python = self.cell, self.python
+        if python is None and cell.python != AUTO:
+            raise UnavailableError(
+                f"{cell.image} has no Python that runs, and so not {cell.python}.",
+                "Leave the version out to test what is there.",
+            )
         label = python.label(cell, str(cell.image)) if python else claims(cell, None, None)
         if self.can_run_probes or frameworks.get(cell.framework).native_only:
             return label
@@ -49,9 +59,15 @@ class ImageContents:
         kept = {name: self.variables[name] for name in LOADER_VARIABLES if name in self.variables}
         found = replace(bare(self.cell), label=label, kept=kept)
         if python := self.python:
+            # HOME moves, and with it would move `pip install --user`.
+            kept["PYTHONUSERBASE"] = python.user_base
             major = python.cuda_major(self.cell.framework)
             found = replace(
-                found, python=python.executable, site_folders=tuple(python.path), cuda_major=major
+                found,
+                kept=kept,
+                python=python.executable,
+                site_folders=tuple(python.path),
+                cuda_major=major,
             )
         if not our_python:
             return found
@@ -84,10 +100,10 @@ def _best(found: Iterator[Interpreter], framework: str) -> Interpreter | None:
     return best
 
 
-def _interpreters(sandbox: Sandbox) -> Iterator[Interpreter]:
+def _interpreters(sandbox: Sandbox, home: str) -> Iterator[Interpreter]:
     for program in PYTHONS:
         try:
-            with sandbox.run(Launch([program, sandbox.site.probes, "describe"])) as lines:
+            with sandbox.run(Launch([program, sandbox.site.probes, "describe", home])) as lines:
                 python = Interpreter.from_output(lines)
         except InfrastructureError as error:
             if error.cause != Cause.PYTHON_ABI:

@@ -23,6 +23,7 @@ class Interpreter:
     # The version and the metadata folder of each, by name.
     distributions: dict[str, dict[str, str]]
     has_numpy: bool
+    user_base: str
 
     @classmethod
     def from_output(cls, lines: Iterable[str]) -> "Interpreter | None":

@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cuda_matrix.install import disk, scripts
+from cuda_matrix.install.seals import sealed_entry
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Layer
 from cuda_matrix.model.errors import tool_error
@@ -17,6 +18,7 @@ from cuda_matrix.support import processes, versions, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.progress import Progress, Task
+from cuda_matrix.support.workers import Once
 
 # Part of every layer's key. Raise it when the same packages would give other files.
 LAYOUT = 1
@@ -53,12 +55,15 @@ class Installer:
     sources: Sources
     cache: Cache
     progress: Progress
+    # Many cells share a layer, and one look at it serves them all.
+    _whole: Once[Path] = field(default_factory=Once)
 
     def layers(self, lock: Lock, framework: str) -> list[Layer]:
         titles = {
             "python": f"Python {lock.python}",
             "compiler": "a C compiler",
             "cuda": f"CUDA {lock.cuda}",
+            "headers": f"the headers of CUDA {lock.cuda}",
             "cuda-extra": f"more of CUDA {lock.cuda}",
             "cudnn": f"cuDNN {lock.cudnn}",
             "framework": f"{framework} {lock.version}" if lock.version else "NumPy",
@@ -81,10 +86,17 @@ class Installer:
                     shutil.rmtree(draft / "conda-meta")
                 if part.wheels and python:
                     self._install_wheels(part.wheels, python, draft, lock, task)
+                # The libraries beside them would stand in for the base's.
+                for library in list(draft.rglob("lib*.*")) if part.name == "headers" else ():
+                    if library.is_file() and library.parent.name == "lib":
+                        library.unlink()
                 task.status("compiling bytecode")
                 _finish(draft, python or draft / "bin/python", lock.python)
 
-        return Layer(title, self.cache.entry("layers", part.key, fill))
+        def whole() -> Path:
+            return sealed_entry(self.cache, "layers", part.key, fill, is_source=True)
+
+        return Layer(title, self._whole.get(part.key, whole))
 
     def _install_wheels(
         self, wheels: Sequence[Wheel], python: Path, draft: Path, lock: Lock, task: Task

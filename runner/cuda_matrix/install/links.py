@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from cuda_matrix.install.seals import sealed_entry
 from cuda_matrix.model.environment import Layer
 from cuda_matrix.support import workers
 from cuda_matrix.support.cache import Cache
@@ -46,4 +47,5 @@ def prefix_of(layers: Sequence[Layer], cache: Cache) -> Path:
             for layer in reversed(layers):
                 link_tree(layer.path, draft)
 
-    return cache.entry("prefixes", digest([layer.path.name for layer in layers]), fill)
+    key = digest([layer.path.name for layer in layers])
+    return sealed_entry(cache, "prefixes", key, fill, is_source=False)

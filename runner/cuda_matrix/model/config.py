@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from cuda_matrix.model.cell import Cell, Match, Shape
 from cuda_matrix.model.enums import Verdict
+from cuda_matrix.model.matching import MatchIndex
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,15 @@ class Config:
     def with_flags(self, quick: bool, strict: bool, keep_going: bool) -> "Config":
         cells = tuple(replace(cell, strict=True) for cell in self.cells) if strict else self.cells
         return replace(self, cells=cells, quick=quick, keep_going=keep_going)
+
+    def expectations(self, *forms: Cell) -> list[Expectation]:
+        """Those that accept any of these forms of one cell."""
+        numbers = {number for cell in forms for number in self._expected.accepting(cell)}
+        return [self.expect[number] for number in sorted(numbers)]
+
+    @cached_property
+    def _expected(self) -> MatchIndex:
+        return MatchIndex([expectation.match for expectation in self.expect])
 
     @property
     def folder(self) -> Path:

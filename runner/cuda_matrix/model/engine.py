@@ -18,8 +18,9 @@ class Site:
 
     prefix: str
     probes: str
-    # Private folders that last from one run to the next.
+    # Empty at the start of each launch.
     home: str
+    # It lasts from one run to the next.
     jit_cache: str
     # The configuration's folder, for the user's checks.
     project: str

@@ -76,9 +76,9 @@ class Outcome(Word):
     # An optional prerequisite is not there.
     MISSING = "missing"
 
-    @property
-    def is_bad(self) -> bool:
-        return self not in (Outcome.OK, Outcome.SKIPPED, Outcome.MISSING)
+
+# The outcomes that count against no stack.
+FINE = (Outcome.OK, Outcome.SKIPPED, Outcome.MISSING)
 
 
 class FeatureState(Word):
@@ -99,6 +99,7 @@ class Problem(Word):
     KILLED = "killed"
     STILL_COMPILING = "still-compiling"
     BAD_REFERENCE = "bad-reference"
+    OTHER_PYTHON = "other-python"
     NO_CODE = "no-code"
     # It is missing, and it is something that we install in a cell of our own.
     ABSENT = "absent"

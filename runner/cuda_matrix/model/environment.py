@@ -93,7 +93,11 @@ class Environment:
         """The search paths: ours, then the user's or the base's, which are `inherited`."""
         variables = {**inherited, **self.kept}
         ours = [posixpath.join(prefix, folder) for folder in self.library_folders]
-        programs = [] if self.as_is else [posixpath.dirname(posixpath.join(prefix, self.python))]
+        programs = [posixpath.dirname(posixpath.join(prefix, self.python))]
+        # An image's own order stands, unless its Python is one that its entry point activates.
+        is_in_reach = programs[0] in variables.get("PATH", SYSTEM_PATH).split(":")
+        if self.as_is and (is_in_reach or not posixpath.isabs(self.python)):
+            programs = []
         if self.cuda_home:
             home = posixpath.join(prefix, self.cuda_home)
             variables |= {"CUDA_HOME": home, "CUDA_PATH": home}

@@ -9,7 +9,7 @@ from pathlib import Path
 from cuda_matrix.model.enums import Cause, Verdict
 from cuda_matrix.model.finding import Finding, message
 from cuda_matrix.support.errors import MatrixError, UsageError
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.support.text import followed, shorten
 
 DISK_ADVICE = (

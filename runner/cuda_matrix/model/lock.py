@@ -10,7 +10,7 @@ from cuda_matrix.model.errors import CellError
 from cuda_matrix.support.hashing import digest
 
 # The layers of an environment, from the most shared to the least.
-LAYERS = ("python", "compiler", "cuda", "cuda-extra", "cudnn", "framework", "packages")
+LAYERS = ("python", "compiler", "cuda", "headers", "cuda-extra", "cudnn", "framework", "packages")
 LayerName = Annotated[str, msgspec.Meta(pattern=rf"^({'|'.join(LAYERS)})\Z")]
 # Safe in a requirements file and on a command line.
 Token = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.+!-]*\Z")]

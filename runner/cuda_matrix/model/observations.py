@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from cuda_matrix.model.enums import Outcome, Problem, Stage
+from cuda_matrix.model.enums import FINE, Outcome, Problem, Stage
 
 # How paths are written in observations, so that they mean the same on every machine.
 PREFIX = "<prefix>"
@@ -34,7 +34,7 @@ class Probe(msgspec.Struct, frozen=True):
 
     @property
     def is_bad(self) -> bool:
-        return Outcome(self.outcome).is_bad and not self.issue
+        return self.outcome not in FINE and not self.issue
 
     @property
     def is_right(self) -> bool:

@@ -119,6 +119,11 @@ def now() -> str:
     return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+def _moment(text: str) -> datetime:
+    moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """One cell on one GPU."""
@@ -128,6 +133,8 @@ class Result:
     resolved: Resolved
     fingerprint: Annotated[str | None, Meta(description="A digest of what was installed")] = None
     measured_at: Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
+    # The checks run every time, and so may be later than probes that came from the cache.
+    checked_at: Annotated[str, Meta(extra_json_schema={"format": "date-time"})] | None = None
     tool_version: str = ""
     source: Annotated[str, _one_of("measured", "predicted")] = "measured"
     host: HostEntry
@@ -198,8 +205,12 @@ class Result:
 
     @property
     def time(self) -> datetime:
-        moment = datetime.fromisoformat(self.measured_at.replace("Z", "+00:00"))
-        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
+        return _moment(self.measured_at)
+
+    @property
+    def latest(self) -> datetime:
+        """When the last of its work was done."""
+        return _moment(self.checked_at or self.measured_at)
 
     @property
     def gpu(self) -> str | None:

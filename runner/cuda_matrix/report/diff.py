@@ -1,5 +1,6 @@
 """What broke and what was fixed between two sets of results."""
 
+import bisect
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -94,7 +95,8 @@ def for_one_machine(baseline: Sequence[Result], new: Sequence[Result]) -> list[R
         # With none on this GPU they all stay, so that the gate does not open unnoticed.
         ours = [result for result in of_cell if result.gpu in drivers and result.gpu] or of_cell
         for on_gpu in grouped(ours, lambda result: result.gpu):
-            nearest = _nearest(on_gpu, drivers.get(on_gpu[0].gpu)).driver
+            on_gpu.sort(key=_release)
+            nearest = on_gpu[_nearest(on_gpu, drivers.get(on_gpu[0].gpu))].driver
             kept += [result for result in on_gpu if result.driver == nearest]
     return kept
 
@@ -107,22 +109,24 @@ def _by_cell(results: Sequence[Result]) -> dict[tuple[str, str | None], list[Res
     }
 
 
-def _nearest(results: Sequence[Result], driver: str | None) -> Result:
-    """The one on this driver, else on the newest before it, else on the oldest."""
-    ordered = sorted(results, key=lambda result: versions.parts(result.driver or ""))
-    earlier = [r for r in ordered if versions.parts(r.driver or "") <= versions.parts(driver or "")]
-    return earlier[-1] if earlier else ordered[0]
+def _release(result: Result) -> tuple[int, ...]:
+    return versions.parts(result.driver or "")
+
+
+def _nearest(ordered: Sequence[Result], driver: str | None) -> int:
+    """The place of the one on this driver, else on the newest before it, else on the oldest."""
+    return max(bisect.bisect_right(ordered, versions.parts(driver or ""), key=_release) - 1, 0)
 
 
 def _pairs(old: list[Result], new: list[Result]) -> Iterator[tuple[Result | None, Result | None]]:
     """Equal drivers first. Another driver takes the place of one that has gone, if any has."""
-    drivers = {result.driver for result in new}
+    drivers, old = {result.driver for result in new}, sorted(old, key=_release)
+    by_driver = {result.driver: result for result in old}
     left = [result for result in old if result.driver not in drivers]
     for now in new:
-        was = next((result for result in old if result.driver == now.driver), None)
+        was = by_driver.get(now.driver)
         if was is None and old:
-            was = _nearest(left or old, now.driver)
-            left = [result for result in left if result is not was]
+            was = left.pop(_nearest(left, now.driver)) if left else old[_nearest(old, now.driver)]
         yield was, now
     yield from ((was, None) for was in left)
 
@@ -135,7 +139,7 @@ def _kind(old: Result | None, new: Result | None, differs: bool) -> str | None:
         return "not-measured" if old.verdict == Verdict.PASS else "gone"
     if new is None:
         return None
-    if old.verdict == Verdict.PASS and new.verdict == Verdict.FAIL:
+    if old.verdict in (Verdict.PASS, Verdict.UNTESTED) and new.verdict == Verdict.FAIL:
         return "broke" if new.expected is None else "expected"
     if old.verdict == Verdict.FAIL and new.verdict == Verdict.PASS:
         return "mended"

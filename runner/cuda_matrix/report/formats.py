@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cuda_matrix.model.result import Result
-    from cuda_matrix.run.folder import OutFolder
 
 FORMATS = {
     "table": ("report.table", "render"),
@@ -23,11 +22,8 @@ def render(name: str, results: "Sequence[Result]") -> str:
     return str(getattr(import_module(f"cuda_matrix.{module}"), function)(results))
 
 
-def write_reports(out: "OutFolder", results: "Sequence[Result]") -> None:
+def page(name: str, results: "Sequence[Result]") -> str:
+    """Of one run, as it stands beside its results."""
     from cuda_matrix.report.merge import merge
-    from cuda_matrix.run.folder import REPORTS
-    from cuda_matrix.support.files import write_whole
 
-    merged = merge([results])
-    for name, kind in REPORTS.items():
-        write_whole(out.path / name, render(kind, merged))
+    return render(name, merge([results]))

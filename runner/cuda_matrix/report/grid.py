@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from cuda_matrix.catalog import features
 from cuda_matrix.model.enums import FeatureState
 from cuda_matrix.model.result import Result
-from cuda_matrix.report.merge import grouped
+from cuda_matrix.report.merge import distinct_names, grouped
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import AUTO
 
@@ -16,6 +16,7 @@ from cuda_matrix.support.versions import AUTO
 Column = tuple[str, str]
 # Notes that are about the whole run, or that a cell says otherwise, and would only crowd it.
 BACKGROUND = ("host-base", "assumed-driver", "missing", "stopped-early")
+ROOMY_PLACES, PART_COLUMNS = 2500, 12
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,27 @@ class Grid:
 def grids(results: Sequence[Result]) -> list[Grid]:
     """One for each GPU and driver, and another for what is predicted of them."""
     groups = grouped(results, lambda r: (r.host.get("index"), r.place, r.is_prediction))
-    return [_grid(group, numbered=len(groups) > 1) for group in groups]
+    return [part for group in groups for part in _parts(_grid(group, numbered=len(groups) > 1))]
+
+
+def _parts(grid: Grid) -> list[Grid]:
+    """A grid that is huge and nearly empty, as a few columns at a time with only their rows."""
+    if len(grid.rows) * len(grid.columns) <= max(ROOMY_PLACES, PART_COLUMNS * len(grid.cells)):
+        return [grid]
+    numbers = {column: place // PART_COLUMNS for place, column in enumerate(grid.columns)}
+    parts: dict[int, dict[tuple[str, Column], Result]] = {number: {} for number in numbers.values()}
+    for (row, column), result in grid.cells.items():
+        parts[numbers[column]][row, column] = result
+    return [
+        replace(
+            grid,
+            title=f"{grid.title}; part {number + 1} of {len(parts)}",
+            rows=list(dict.fromkeys(row for row, _ in cells)),
+            columns=grid.columns[number * PART_COLUMNS : (number + 1) * PART_COLUMNS],
+            cells=cells,
+        )
+        for number, cells in parts.items()
+    ]
 
 
 def heading(column: Column) -> list[str]:
@@ -77,13 +98,9 @@ def heading(column: Column) -> list[str]:
 
 def _grid(results: list[Result], numbered: bool) -> Grid:
     places = [(_row(result), _column(result)) for result in results]
-    taken, ids = Counter(places), Counter(result.id for result in results)
-    cells = {}
-    for (row, column), result in zip(places, results, strict=True):
-        # Where two would share a place, each gets a row under its id, or its id and stack.
-        own = (
-            result.id if ids[result.id] == 1 else f"{result.id} ({(result.fingerprint or '-')[:8]})"
-        )
+    taken, cells = Counter(places), {}
+    for (row, column), own, result in zip(places, distinct_names(results), results, strict=True):
+        # Where two would share a place, each gets a row of its own.
         cells[row if taken[row, column] == 1 else own, column] = result
     first, days = results[0], [result.time.date() for result in results]
     title = "No GPU"

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from cuda_matrix.model.enums import Outcome, Verdict
+from cuda_matrix.model.enums import FINE, Verdict
 from cuda_matrix.model.result import Result
 from cuda_matrix.report import wording
-from cuda_matrix.report.merge import grouped
+from cuda_matrix.report.merge import distinct_names, grouped
 from cuda_matrix.support.text import plain, printable
-
-FINE = [outcome for outcome in Outcome if not outcome.is_bad]
 
 
 def render(results: Sequence[Result]) -> str:
@@ -17,9 +15,7 @@ def render(results: Sequence[Result]) -> str:
     for group in grouped(results, _suite):
         suite = SubElement(root, "testsuite", _counts(group), name=_suite(group[0]))
         suite.set("timestamp", f"{max(result.time for result in group):%Y-%m-%dT%H:%M:%S}")
-        for same_id in grouped(group, lambda result: result.id):
-            for result in same_id:
-                suite.append(_case(result, distinct=len(same_id) == 1))
+        suite.extend(map(_case, group, distinct_names(group)))
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -50,9 +46,8 @@ def _counts(results: Sequence[Result]) -> dict[str, str]:
     }
 
 
-def _case(result: Result, distinct: bool) -> Element:
+def _case(result: Result, name: str) -> Element:
     # CI systems tell cases apart by class and name alone, and split a class at its dots.
-    name = result.id if distinct else f"{result.id} ({(result.fingerprint or '')[:8]})"
     where = _suite(result).replace(".", "_")
     case = Element("testcase", classname=where, name=plain(name), time=f"{_seconds(result):.3f}")
     if tag := _tag(result):

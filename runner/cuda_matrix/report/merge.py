@@ -1,21 +1,24 @@
 """Makes one table of several runs. The order in which they are given does not matter."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 
+from cuda_matrix.model.enums import FINE, Outcome, Verdict
 from cuda_matrix.model.result import LABELS, Result
 from cuda_matrix.support import versions
 
 
 def merge(runs: Iterable[Sequence[Result]]) -> list[Result]:
-    """One result for each stack, GPU model and driver."""
-    of_runs = [_worst(alike) for run in runs for alike in grouped(run, _key)]
+    """One result for each stack, GPU model and driver, and any failure that still stands."""
+    of_runs = [one for run in runs for alike in grouped(run, _key) for one in _of_one_run(alike)]
     merged = []
     for of_cell in grouped(of_runs, lambda r: (r.id, r.gpu, r.driver, r.is_prediction)):
-        stacks = [best(alike) for alike in grouped(of_cell, _key)]
+        stacks = [result for alike in grouped(of_cell, _key) for result in _standing(alike)]
         # A cell that stopped before anything was installed is no stack of its own.
-        merged += [result for result in stacks if result.fingerprint or result is best(stacks)]
+        top = best(stacks)
+        merged += [result for result in stacks if result.fingerprint or result is top]
     return sorted(_unanswered(merged), key=_order)
 
 
@@ -23,13 +26,55 @@ def best(results: Sequence[Result]) -> Result:
     """The newest measurement, else the newest of the rest. Of two at one time, the worse."""
 
     def rank(result: Result) -> tuple[object, ...]:
-        return result.is_measurement, result.time, -LABELS.index(result.label)
+        return result.is_measurement, result.latest, -LABELS.index(result.label)
 
     top = max(map(rank, results))
     tied = [result for result in results if rank(result) == top]
     if len(tied) == 1:
         return tied[0]
     return max(tied, key=lambda result: json.dumps(result.to_json(), sort_keys=True))
+
+
+def _standing(alike: list[Result]) -> list[Result]:
+    """The best, and the newest failure that it does not answer."""
+    newest = best(alike)
+    if newest.verdict != Verdict.PASS:
+        return [newest]
+    passes = [result for result in alike if result.verdict == Verdict.PASS]
+    open_failures = [
+        result
+        for result in alike
+        if result.verdict == Verdict.FAIL
+        and not any(one.latest > result.latest and _answers(one, result) for one in passes)
+    ]
+    return [newest, best(open_failures)] if open_failures else [newest]
+
+
+def _answers(later: Result, failure: Result) -> bool:
+    """Whether a pass did the work that had failed, and on the same libraries."""
+    right = {probe["name"] for probe in later.probes if probe["outcome"] == Outcome.OK}
+    wrong = {p["name"] for p in failure.probes if p["outcome"] not in FINE and "issue" not in p}
+    before, after = _libraries(failure), _libraries(later)
+    return wrong <= right and all(after.get(name, was) == was for name, was in before.items())
+
+
+def _libraries(result: Result) -> dict[str, set[str | None]]:
+    found: dict[str, set[str | None]] = {}
+    for library in result.loaded:
+        found.setdefault(library["library"], set()).add(library.get("version"))
+    return found
+
+
+def distinct_names(results: Sequence[Result]) -> list[str]:
+    """Each one's id, with its stack and then its time where that is not enough."""
+    names = [result.id for result in results]
+    stacks = [(result.fingerprint or "-")[:8] for result in results]
+    times = [f"{result.latest:%Y-%m-%d %H:%M:%S}" for result in results]
+    for more in (stacks, times):
+        count = Counter(names)
+        pairs = zip(names, more, strict=True)
+        names = [name if count[name] == 1 else f"{name} ({added})" for name, added in pairs]
+    return names
 
 
 def grouped(results: Iterable[Result], key: Callable[[Result], Hashable]) -> list[list[Result]]:
@@ -58,12 +103,15 @@ def _unanswered(results: list[Result]) -> list[Result]:
     ]
 
 
-def _worst(alike: list[Result]) -> Result:
-    """Among identical GPUs of one run. Which of them it was means nothing on another machine."""
+def _of_one_run(alike: list[Result]) -> list[Result]:
+    """The worst among identical GPUs. Which of them it was means nothing on another machine."""
+    # With no index they have been merged before, and are of different runs.
+    if all("index" not in result.host for result in alike):
+        return alike
     worst = min(alike, key=lambda result: LABELS.index(result.label))
     host = worst.host.copy()
     host.pop("index", None)
-    return replace(worst, host=host)
+    return [replace(worst, host=host)]
 
 
 def _order(result: Result) -> tuple[object, ...]:

@@ -18,7 +18,7 @@ from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.query import NoSolution
 from cuda_matrix.support import cancellation, workers
 from cuda_matrix.support.cache import Cache
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.support.workers import Once
 
 T = TypeVar("T")

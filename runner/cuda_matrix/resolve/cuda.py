@@ -28,6 +28,8 @@ class Supply:
     # Wheels that must not be installed, because the files come from elsewhere.
     banned: tuple[str, ...] = ()
     conda: str | None = None
+    # A wheel to take only the headers of, since a runtime image has none.
+    headers: str | None = None
     notes: tuple[Note, ...] = ()
 
 
@@ -55,7 +57,7 @@ def choose(
     if len(versions.parts(wanted)) < 2 and cuda_from != "path":
         wanted = _newest(wanted, release.build.cuda, driver_cuda, sources)
     if external:
-        return _external(wanted, release, sources)
+        return _external(wanted, release, sources, with_headers=cuda_from == "base")
     supply = _packaged(wanted, release, sources)
     if supply is None and request == AUTO:
         supply = _next_higher(wanted, release, sources)
@@ -138,7 +140,7 @@ def _components(version: str, sources: Sources) -> dict[str, str]:
     return {name: pin.version for name, pin in pins.items() if name.startswith("nvidia-")}
 
 
-def _external(wanted: str, release: Release, sources: Sources) -> Supply:
+def _external(wanted: str, release: Release, sources: Sources, with_headers: bool) -> Supply:
     """A folder or a runtime image has the libraries. Profiler and compiler still come as wheels."""
     supplied = [name for name, family in libraries.families().items() if family.in_runtime_images]
     banned = _wheel_names(supplied, wanted)
@@ -147,10 +149,14 @@ def _external(wanted: str, release: Release, sources: Sources) -> Supply:
         rest = _from_wheels(wanted, release, sources)
     if rest is None:
         return Supply(wanted, banned=banned)
+    (runtime,) = _wheel_names(["cudart"], wanted)
+    # Such a framework compiles its kernels against them.
+    with_headers &= release.framework.follows_driver
     return Supply(
         wanted,
         wheels=tuple(name for name in rest.wheels if name not in banned),
         pins={name: version for name, version in rest.pins.items() if name not in banned},
+        headers=f"{runtime}=={rest.pins[runtime]}" if with_headers else None,
         banned=banned,
     )
 

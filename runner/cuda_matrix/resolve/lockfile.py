@@ -24,6 +24,8 @@ class LockEntry:
     # What was asked for, in full. An entry answers for its cell only while this is unchanged.
     request: dict[str, Any]
     answer: Lock | UnavailableError
+    # A digest of the indexes and channels that were asked. Only a refusal's is kept.
+    asked: str | None = None
 
 
 def read(path: Path) -> dict[str, LockEntry]:
@@ -64,6 +66,7 @@ def write(path: Path, entries: dict[str, LockEntry]) -> None:
             fields = msgspec.to_builtins(entry.answer)
         else:
             fields = {"unavailable": entry.answer.reason, "advice": entry.answer.advice}
+            fields |= {"asked": entry.asked} if entry.asked else {}
         for key, value in fields.items():
             if isinstance(value, list | tuple) and value:
                 lines += [f"    {key}:", *(f"      - {json.dumps(item)}" for item in value)]
@@ -85,7 +88,8 @@ def add(path: Path, entries: dict[str, LockEntry]) -> None:
 def _entry(fields: dict[str, Any]) -> LockEntry:
     request = dict(fields.pop("request"))
     if "unavailable" in fields:
-        return LockEntry(request, UnavailableError(fields["unavailable"], fields["advice"]))
+        refusal = UnavailableError(fields["unavailable"], fields["advice"])
+        return LockEntry(request, refusal, fields.get("asked"))
     lock = msgspec.convert(fields, Lock)
     if not {package.channel for package in lock.conda} <= set(request["channels"]):
         raise ValueError(request)

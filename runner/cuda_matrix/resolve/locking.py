@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from cuda_matrix.catalog import frameworks
@@ -90,8 +91,14 @@ class Locker:
         return answer
 
     def _holds(self, entry: LockEntry, request: Request, mode: Mode) -> bool:
-        retry = mode is Mode.REWRITE and isinstance(entry.answer, UnavailableError)
+        # A refusal is only as good as the places that were asked.
+        stale = mode is Mode.REWRITE or (mode is Mode.ADD and entry.asked != self._places)
+        retry = stale and isinstance(entry.answer, UnavailableError)
         return entry.request == self._key(request) and not retry
+
+    @cached_property
+    def _places(self) -> str:
+        return mirrors.identity(self.config.indexes.values(), self.config.channels)
 
     def _resolve_all(
         self, requests: list[Request], answers: dict[str, Resolution], entries: dict[str, LockEntry]
@@ -113,7 +120,7 @@ class Locker:
             for request, answer in done:
                 answers[request.cell.id] = answer
                 if isinstance(answer, Lock | UnavailableError):
-                    entries[request.cell.id] = LockEntry(self._key(request), answer)
+                    entries[request.cell.id] = LockEntry(self._key(request), answer, self._places)
                 task.status(request.cell.id)
                 task.advance()
 

@@ -3,21 +3,28 @@
 import configparser
 import contextlib
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import yaml
 
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support import secrets
+from cuda_matrix.support.hashing import digest
+from cuda_matrix.support.secrets import hide_credentials
 
 UV_INDEX_VARIABLES = ("UV_DEFAULT_INDEX", "UV_INDEX_URL", "UV_CONFIG_FILE")
 
 
-def uv_variables() -> dict[str, str]:
-    """pip's indexes and certificates as uv takes them, unless uv has settings of its own."""
+def uv_variables(ranked: bool) -> dict[str, str]:
+    """pip's indexes and certificates as uv takes them, unless uv has settings of its own.
+
+    `ranked` says that `indexes:` names some, which must stay ahead of these.
+    """
     pip = _pip_settings()
+    secrets.learn_urls(" ".join(pip.values()))
     variables = {}
     certificates = pip.get("cert") or os.environ.get("REQUESTS_CA_BUNDLE")
     if certificates and "SSL_CERT_FILE" not in os.environ:
@@ -30,7 +37,17 @@ def uv_variables() -> dict[str, str]:
         ):
             if pip.get(setting) and variable not in os.environ:
                 variables[variable] = " ".join(pip[setting].split())
+    if "UV_EXTRA_INDEX_URL" in variables and "UV_INDEX_STRATEGY" not in os.environ:
+        # pip takes the best release of all its indexes, and uv stops at the first that has any.
+        variables["UV_INDEX_STRATEGY"] = "unsafe-first-match" if ranked else "unsafe-best-match"
     return variables
+
+
+def identity(indexes: Iterable[str], channels: Iterable[str]) -> str:
+    """Changes when any place that is asked for packages does."""
+    ours = {**os.environ, **uv_variables(ranked=False)}
+    inherited = sorted(v for k, v in ours.items() if re.fullmatch(r"UV_.*(INDEX(_URL)?|LINKS)", k))
+    return digest([*map(hide_credentials, [*indexes, *map(channel_url, channels), *inherited])])
 
 
 def channel_url(channel: str) -> str:
@@ -42,6 +59,7 @@ def channel_url(channel: str) -> str:
         or os.environ.get("CONDA_CHANNEL_ALIAS")
         or settings.get("channel_alias")
     )
+    secrets.learn_urls(str(server))
     return f"{str(server).rstrip('/')}/{channel}" if server and "://" not in channel else channel
 
 
@@ -51,7 +69,8 @@ def channel_names(channels: Sequence[str]) -> list[str]:
     for channel in channels:
         name = channel
         if "://" in channel:
-            name = urlsplit(hide_credentials(channel)).path.strip("/").rpartition("/")[2]
+            name = urlsplit(hide_credentials(channel)).path.replace(secrets.MARK, "")
+            name = name.strip("/").rpartition("/")[2]
         names.append(name if name and name not in names else f"{name}{len(names) + 1}")
     return names
 

@@ -51,6 +51,8 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
             if cell.requirements
             else stack
         )
+        only_headers = Query((toolkit.headers or "",), dependencies=False)
+        headers = sources.uv.compile(only_headers) if toolkit.headers else {}
         conda = _conda(cell, chosen, toolkit, dnn, pins, sources)
     except NoSolution as refusal:
         raise UnavailableError(
@@ -73,8 +75,8 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
         ),
         conda=tuple(conda),
         wheels=tuple(
-            Wheel(name, pin.version, _layer(name, stack), pin.index, pin.sha256, pin.size)
-            for name, pin in sorted(pins.items())
+            Wheel(name, pin.version, _layer(name, stack, headers), pin.index, pin.sha256, pin.size)
+            for name, pin in sorted((pins | headers).items())
         ),
     )
 
@@ -189,8 +191,10 @@ def _overridden(chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources)
     return notes
 
 
-def _layer(name: str, stack: Pins) -> str:
+def _layer(name: str, stack: Pins, headers: Pins) -> str:
     family = libraries.family_of_wheel(name)
+    if name in headers:
+        return "headers"
     if name not in stack:
         return "packages"
     if family == "cudnn":

@@ -166,7 +166,7 @@ class Uv:
     def _variables(self, torch_index: str | None, names: Sequence[str]) -> dict[str, str]:
         """Indexes go here and not on the command line, where anyone could read a password."""
         variables = {k: v for k, v in os.environ.items() if not NOT_INHERITED.fullmatch(k)}
-        variables |= mirrors.uv_variables()
+        variables |= mirrors.uv_variables(ranked=bool(self._indexes.named))
         variables |= {"UV_CACHE_DIR": str(self._cache.folder("uv")), "UV_PYTHON_DOWNLOADS": "never"}
         return variables | self._indexes.variables(
             torch_index, names, variables.get("UV_INDEX", "")

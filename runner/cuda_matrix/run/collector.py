@@ -121,10 +121,10 @@ class _Collector:
                 self._task.status(f"{self._current}: compiling PTX")
                 self._announce()
             case "loaded":
-                for library in event["libraries"]:
-                    path, library["path"] = library["path"], self._neutral(library["path"])
-                    self._log.mapped += [] if library["path"].startswith(PREFIX) else [path]
-                    self.loaded.append(Loaded(process=event["process"], **library))
+                self._add_libraries(event["process"], event["libraries"])
+            case "used":
+                self._log.mapped += event["files"]
+                self._log.is_incomplete |= not event["complete"]
             case "damaged":
                 found = [file | {"path": self._neutral(file["path"])} for file in event["files"]]
                 self._stated["damaged"] = tuple(DamagedFile(**file) for file in found)
@@ -137,6 +137,12 @@ class _Collector:
                 self._add(msgspec.convert(event, Probe))
             case "done":
                 self.done = True
+
+    def _add_libraries(self, process: str, libraries: list[dict[str, Any]]) -> None:
+        for library in libraries:
+            path, library["path"] = library["path"], self._neutral(library["path"])
+            self._log.mapped += [] if library["path"].startswith(PREFIX) else [path]
+            self.loaded.append(Loaded(process=process, **library))
 
     def _add(self, probe: Probe) -> None:
         gpu, cell = self._plan.placement.gpu, self._plan.prepared.cell.id

@@ -33,8 +33,7 @@ def result_of(run: CellRun, config: Config, engine: str, standalone: bool = Fals
     cell, gpu, record = run.cell, run.placement.gpu, run.record
     finding, label, notes = run.judgement.finding, run.judgement.label, run.judgement.notes
     # `cuda: 9.2` also names a cell whose `auto` or `path` turned out to be 9.2.
-    forms = [cell, cell.with_axes(label.versions)]
-    expectations = [e for e in config.expect if any(map(e.match.accepts, forms))]
+    expectations = config.expectations(cell, cell.with_axes(label.versions))
     if finding.verdict == Verdict.PASS and expectations:
         notes += (Note("unexpected-pass", "`expect:` names this cell, and it passed"),)
     entry = replace(
@@ -63,6 +62,7 @@ def result_of(run: CellRun, config: Config, engine: str, standalone: bool = Fals
         resolved=entry.resolved | Resolved(base=record.base) if record.base else entry.resolved,
         fingerprint=record.fingerprint,
         measured_at=record.measured_at,
+        checked_at=record.checked_at,
         image=record.image,
         packages=dict(sorted(record.seen.packages.items())),
         variables=record.variables,

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import time
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -14,38 +14,42 @@ from cuda_matrix.model.host import Placement
 from cuda_matrix.model.result import Result
 from cuda_matrix.run import results_file
 from cuda_matrix.run.record import Record
+from cuda_matrix.run.sharing import Share
 from cuda_matrix.support.errors import DiskFullError, UsageError
-from cuda_matrix.support.files import write_whole
+from cuda_matrix.support.files import taking_turns, write_whole
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.redaction import scrub, scrub_all
 
 # The pages beside the results, and the format of each.
 REPORTS = {"results.md": "markdown", "results.html": "html"}
+# Renders results in a format.
+Pages = Callable[[str, list[Result]], str]
 
 
-@dataclass(frozen=True)
 class OutFolder:
-    path: Path
-
-    @classmethod
-    def claim(cls, path: Path) -> "OutFolder":
+    def __init__(self, path: Path) -> None:
         """Fails now, not after an hour's work, if the folder cannot be written."""
-        token = path / ".writable"
-        write_whole(token, "")
-        token.unlink(missing_ok=True)
-        if (path / "results.json").is_dir():
-            raise UsageError(f"cannot write {path / 'results.json'}: it is a folder.")
-        return cls(path)
+        self.path, self.results_path = path, path / "results.json"
+        if self.results_path.is_dir():
+            raise UsageError(f"cannot write {self.results_path}: it is a folder.")
+        with contextlib.suppress(OSError):
+            path.mkdir(parents=True)
+        self._share = Share(path)
 
-    @property
-    def results_path(self) -> Path:
-        return self.path / "results.json"
+    def close(self) -> None:
+        self._share.close()
 
-    def write_results(self, entries: list[Result], complete: bool) -> None:
-        # An earlier run's pages must not stand beside this run's results.
-        for name in REPORTS:
-            (self.path / name).unlink(missing_ok=True)
-        write_whole(self.results_path, results_file.dumps(entries, complete))
+    def write_results(self, entries: list[Result], pages: Pages | None = None) -> None:
+        """Only a run that is complete has `pages`."""
+        with taking_turns(self.path):
+            # An earlier run's pages must not stand beside this run's results.
+            for name in REPORTS:
+                (self.path / name).unlink(missing_ok=True)
+            whole = self._share.with_the_others(entries, complete=pages is not None)
+            write_whole(self.results_path, results_file.dumps(whole.results, whole.complete))
+            for name, kind in REPORTS.items():
+                if pages:
+                    write_whole(self.path / name, pages(kind, whole.results))
 
     def write_log(self, cell: Cell, placement: Placement, record: Record) -> str | None:
         """Returns the log's path inside the folder; None if the disk has no room for it."""
@@ -82,5 +86,5 @@ class Checkpoints:
         if self._out and (at_once or started >= self._due):
             # The observations are in the cache too, and the disk may have room again later.
             with contextlib.suppress(DiskFullError):
-                self._out.write_results(entries, complete=False)
+                self._out.write_results(entries)
             self._due = started + 10 * (time.monotonic() - started)

@@ -62,6 +62,8 @@ class ProbePlan:
         return {
             "framework": label.framework,
             "lacks": framework.lacks,
+            # The result cache must know of what an `env:` uses from beyond its own folders.
+            "track_files": environment.host_files is not None,
             "quick": self.config.quick,
             **asdict(self.prepared.cell.features),
             "packages": self._packages(),

@@ -58,7 +58,7 @@ class Prober:
         probes = tuple(probe for probe in more.probes if probe.stage == Stage.CHECK or probe.is_bad)
         loaded = tuple(dict.fromkeys(record.seen.loaded + more.loaded))
         seen = replace(record.seen, probes=record.seen.probes + probes, loaded=loaded)
-        return replace(record, seen=seen, measured_at=now())
+        return replace(record, seen=seen, checked_at=now())
 
 
 def _suspects(seen: Observations) -> list[Probe]:

@@ -18,8 +18,10 @@ class ProbeLog:
 
     whole: list[str] = field(default_factory=list)
     by_probe: dict[str, list[str]] = field(default_factory=dict)
-    # The libraries that were loaded from outside our own prefix, by their real paths.
+    # The files that were used from outside our own prefix, by their real paths.
     mapped: list[str] = field(default_factory=list)
+    # An `env:` may have used others, since its Python cannot tell which it opens.
+    is_incomplete: bool = False
 
     def ending(self) -> str:
         """The last of what was printed, in whole lines, short enough to keep in the results."""
@@ -39,6 +41,7 @@ class Record:
     seen: Observations = field(default_factory=lambda: Observations(Machine(), (), ()))
     log: ProbeLog = field(default_factory=ProbeLog)
     measured_at: str = field(default_factory=now)
+    checked_at: str | None = None
 
     @classmethod
     def blank(cls, prepared: PreparedCell) -> "Record":

@@ -91,7 +91,7 @@ def _result(entry: dict[str, Any]) -> Result:
         **{name: known[name] for name in NESTED if name in known},
         extra={name: value for name, value in entry.items() if name not in KNOWN},
     )
-    result.time  # noqa: B018 - raises if it is no time
+    result.time, result.latest  # noqa: B018 - each raises if it is no time
     return result
 
 

@@ -43,22 +43,25 @@ class Cache:
     def has(self, kind: str, key: str) -> bool:
         return os.path.isdir(self.root / kind / key)
 
-    def entry(self, kind: str, key: str, fill: Callable[[Path], None]) -> Path:
+    def entry(self, kind: str, key: str, fill: Callable[[Path], None], again: bool = False) -> Path:
         """The folder `kind/key`. If it is absent, `fill` is given an empty draft to make it in."""
         path = self.root / kind / key
-        if path.is_dir():
+        if path.is_dir() and not again:
             return path
         # A name of its own, since an installer can outlive a run that was killed, and write on.
-        draft = self.folder(kind) / f"{key}{DRAFT}{secrets.token_hex(4)}"
+        draft, old = (self.folder(kind) / f"{key}{DRAFT}{secrets.token_hex(4)}" for _ in range(2))
         with self.lock(f"{kind}-{key}"):
-            if not path.is_dir():
+            if again or not path.is_dir():
                 draft.mkdir()
                 try:
                     fill(draft)
                     cancellation.check()
+                    if again:
+                        path.rename(old)
                     draft.rename(path)
                 finally:
-                    shutil.rmtree(draft, ignore_errors=True)
+                    for leftover in (draft, old):
+                        shutil.rmtree(leftover, ignore_errors=True)
         return path
 
     @contextlib.contextmanager

@@ -1,8 +1,13 @@
 """The errors that end a whole command."""
 
+from cuda_matrix.support.secrets import hide_credentials
+
 
 class MatrixError(Exception):
     """The base of every error that the Python functions raise."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(hide_credentials(text))
 
 
 class UsageError(MatrixError):

@@ -5,10 +5,11 @@ import itertools
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cuda_matrix.support import cancellation
+from cuda_matrix.support.secrets import hide_credentials
 
 Activity = Literal["resolve", "fetch", "build", "push", "probe", "check"]
 
@@ -80,6 +81,7 @@ class Progress:
 
     def send(self, event: Event) -> None:
         if isinstance(event, Notice):
+            event = replace(event, text=hide_credentials(event.text))
             LOG.log(event.level, "%s", event.text.strip())
         elif isinstance(event, TaskStarted):
             LOG.info("%s", event.title)

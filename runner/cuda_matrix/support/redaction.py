@@ -2,7 +2,6 @@
 
 import contextlib
 import getpass
-import os
 import re
 import socket
 from collections.abc import Callable
@@ -10,18 +9,18 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from cuda_matrix.support import secrets
+
 # Too common as words to be taken out, and they name nobody.
 ORDINARY = {
     *("root", "user", "admin", "runner", "ubuntu", "debian", "docker", "localhost", "test"),
     *("build", "cuda", "matrix", "nvidia", "torch", "python", "gpu", "jax", "cupy", "local"),
 }
-SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY$|_AUTH$", re.IGNORECASE)
 # Never copied into an image.
 SECRET_FILES = (
     *(".env", ".envrc", ".netrc", ".pypirc", ".condarc", ".git-credentials", "pip.conf"),
     *(".aws", ".docker", ".kube", ".ssh"),
 )
-SHORTEST_SECRET = 8
 ANY_MACHINE = [
     (r"(?<![\w.>~-])/(?:(?:home|Users|mnt/[a-z]/Users)/[^/\s:'\"]+|root(?![\w.-]))", "~"),
     (r"\b(GPU|MIG)-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", r"\1-<uuid>"),
@@ -48,19 +47,15 @@ def scrub_all(value: Any) -> Any:
 
 
 def _scrubber() -> Callable[[str], str]:
-    """For the variables as they are now: a notebook may set a token between two calls."""
-    secrets = tuple(v for name, v in os.environ.items() if SECRET_NAME.search(name))
     user = ""
     with contextlib.suppress(KeyError, OSError):
         user = getpass.getuser()
-    return _compiled(secrets, str(Path.home()), socket.gethostname(), user)
+    return _compiled(secrets.known(), str(Path.home()), socket.gethostname(), user)
 
 
 @lru_cache(maxsize=1)
-def _compiled(secrets: tuple[str, ...], home: str, host: str, user: str) -> Callable[[str], str]:
-    rules = [
-        (re.escape(secret), "<secret>") for secret in secrets if len(secret) >= SHORTEST_SECRET
-    ]
+def _compiled(known: tuple[str, ...], home: str, host: str, user: str) -> Callable[[str], str]:
+    rules = []
     if len(home) > 1:
         rules.append((rf"(?<![\w.>~-]){re.escape(home)}(?![\w.-])", "~"))
     rules += ANY_MACHINE
@@ -70,8 +65,7 @@ def _compiled(secrets: tuple[str, ...], home: str, host: str, user: str) -> Call
     patterns = [(re.compile(pattern), mark) for pattern, mark in rules]
 
     def clean(text: str) -> str:
-        if "://" in text:
-            text = hide_credentials(text)
+        text = secrets.hide_all(known, text)
         for pattern, mark in patterns:
             text = pattern.sub(mark, text)
         return text
@@ -79,10 +73,3 @@ def _compiled(secrets: tuple[str, ...], home: str, host: str, user: str) -> Call
     # Thousands of results repeat the same few probe names and paths.
     remembered = lru_cache(maxsize=4096)(clean)
     return lambda text: remembered(text) if len(text) < 1000 else clean(text)
-
-
-def hide_credentials(text: str) -> str:
-    """Drops what a URL may carry: `user:password@`, a conda token, a signed query."""
-    text = re.sub(r"(://)[^/\s]+@", r"\1", text)
-    text = re.sub(r"(://[^/\s]+)/t/[^/\s]+", r"\1", text)
-    return re.sub(r"(://[^\s?]+)\?[^\s)`'\"]+", r"\1", text)

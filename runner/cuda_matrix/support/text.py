@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from cuda_matrix.support.secrets import hide_credentials
+
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -35,6 +37,8 @@ def followed(reason: str, advice: str) -> str:
 
 
 def shorten(text: str, limit: int) -> str:
+    """Secrets go first: half of one could no longer be told."""
+    text = hide_credentials(text) if len(text) > limit else text
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 

@@ -14,6 +14,7 @@ from cuda_matrix.model.errors import CellError
 from cuda_matrix.model.events import CellFinished
 from cuda_matrix.run import schedule
 from cuda_matrix.run.context import Context
+from cuda_matrix.run.plan import ProbePlan
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.files import write_whole
 
@@ -93,4 +94,7 @@ def shell(context: Context, name: str, command: str | None, locked: bool) -> int
     prepared = pipeline.prepare(pipeline.admit(*context.resolve([cell], locked)[0]))
     (host,) = context.engine.hosts()
     words = ["/bin/sh", "-c", command] if command else ANY_SHELL
+    # Through the probes, which alone can number the GPUs as the cell sees them.
+    python = ProbePlan(context.config, prepared, host.placements()[0]).native_python
+    words = [python, prepared.sandbox.site.probes, "exec", *words]
     return prepared.sandbox.interact(Launch(words, host.gpus, with_project=True))

@@ -18,7 +18,7 @@ from cuda_matrix.run.entries import result_of
 from cuda_matrix.run.folder import Checkpoints, OutFolder
 from cuda_matrix.run.pipeline import CellRun, Pipeline
 from cuda_matrix.run.schedule import ResolvedCells
-from cuda_matrix.support.errors import DiskFullError
+from cuda_matrix.support.errors import DiskFullError, UsageError
 from cuda_matrix.support.progress import Notice
 
 
@@ -31,16 +31,22 @@ def run(
     fresh: bool,
     locked: bool,
 ) -> Results:
-    out = OutFolder.claim(folder) if folder else None
-    results = measure(context, context.resolve(cells, locked), context.pipeline(out, fresh))
+    out = context.enter_context(contextlib.closing(OutFolder(folder))) if folder else None
+    try:
+        resolved = context.resolve(cells, locked)
+    except BaseException as ending:
+        # Bad input leaves the earlier results alone. A run that was begun must not.
+        if not isinstance(ending, UsageError):
+            Checkpoints(out).offer([])
+        raise
+    results = measure(context, resolved, context.pipeline(out, fresh))
     changes = None
     if baseline is not None:
         changes = diff.compare(diff.for_one_machine(baseline, results), results)
     code = exit_code(results, context.config, changes)
     try:
         if out:
-            out.write_results(results, complete=True)
-            formats.write_reports(out, results)
+            out.write_results(results, formats.page)
     except DiskFullError as error:
         context.progress.send(Notice(f"{error} Free some disk and run again.", logging.ERROR))
         code, folder = code or ExitCode.INCOMPLETE, None
@@ -52,6 +58,7 @@ def measure(context: Context, cells: ResolvedCells, pipeline: Pipeline) -> list[
     places = {cell.id: place for place, (cell, _) in enumerate(cells)}
     results: list[Result] = []
     checkpoints = Checkpoints(pipeline.out)
+    checkpoints.offer(results)
 
     def add(runs: Sequence[CellRun]) -> list[Result]:
         new = [result_of(one, context.config, context.engine.name).public() for one in runs]

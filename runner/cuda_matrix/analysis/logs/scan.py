@@ -13,7 +13,7 @@ from cuda_matrix.analysis.logs.sieve import Sieve
 from cuda_matrix.catalog import clues, gpus, phrases, symptoms
 from cuda_matrix.catalog.phrases import Index, Phrase
 from cuda_matrix.catalog.symptoms import Symptom, Weight
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 
 MOST_SIGHTINGS, MOST_CLUES = 3, 16
 LONGEST_QUOTE = 500

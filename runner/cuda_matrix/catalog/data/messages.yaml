@@ -61,6 +61,7 @@ try-another:
 fails-on-cpu: "{framework} fails on the CPU too, so look at its installation, not at the GPU."
 right-on-cpu: "{framework} is right on the CPU, so the fault is in its GPU path. {then}"
 read-check-log: Read the check's log.
+install-the-command: Install the command in the cell, or start it with `python -m`.
 raise-check-timeout: Read the check's log, or raise its `timeout`.
 build-for-gpu: "It has no code for this GPU: build it for sm_{target}."
 
@@ -98,6 +99,10 @@ other-version: >-
   The cell asks for {title} {claimed}, and the {file.process} process loaded {file.version} from
   {file.path}
 
+other-cublas: The CUDA is {cuda}, and the {file.process} process loaded cuBLAS {file.version} from {file.path}
+other-import: "{title} {claimed} is installed, and the one that was imported is {found}"
+one-cuda: Give it the runtime and the libraries of one CUDA release.
+check-python-path: Take the other copy off PYTHONPATH, and out of any .pth file.
 install-or-drop: Install it there, or take it out of the request.
 check-path: The check tested another CUDA than the cell's. Remove its own search path.
 remove-a-copy: Remove one copy, or take its folder out of LD_LIBRARY_PATH.

@@ -477,14 +477,13 @@
     NVIDIA kernel module has version.*but this NVIDIA driver component
     nvidia-modeset: Version mismatch
 
-- cause: driver-broken
-  candidates: [driver-too-old]
-  error: true
+- cause: driver-too-old
+  candidates: [driver-broken]
   weight: root
   meaning: A forward-compatibility libcuda was loaded, which only data-centre GPUs can use.
   advice: >-
-    Reboot if the driver was just upgraded. Otherwise take /usr/local/cuda/compat off the library
-    path, or upgrade the host's driver so that it is not needed.
+    Upgrade the host's driver so that it is not needed, or use a build for an older CUDA. If the
+    driver was just upgraded, reboot.
   statuses: [804]
   text: |
     forward compatibility was attempted
@@ -717,7 +716,7 @@
     requires (a newer|(NVIDIA |CUDA )+) ?driver( version)? ?(>=|\d{3}|$)
     undefined symbol: (cu(?-i:[A-Z])|nvml)\w+
     could not find cu(?-i:[A-Z])\w+ in libcuda DSO
-    {cannot} (load|find) cu(?-i:[A-Z])\w+(_v\d)?\b(?!.*library)
+    {cannot} (load|find) (?-i:cu[A-Z][a-z])\w+(_v\d)?\b(?!.*library)
     (libcuda|libnvidia-ml|nvcuda)\S* (undefined|missing) symbol
     entry point cu(?-i:[A-Z])\w+ could not be located
     unsupported CUDA version: driver
@@ -1753,6 +1752,7 @@
     \.dll\b['"]?:? (\w+ )?(not found|missing|No such file)
     (could|can|did) not (find|load|locate|open) (the |any )?(\w+ )?(lib(cu|nv)|cudnn|cublas|nvrtc|nvcc|CUDA (toolkit|runtime|librar|install))
     (failed|unable) to (find|load|locate|open|dlopen) (the |any )?(\w+ )?(lib(cu|nv)|cudnn|cublas|nvrtc|nvcc|CUDA (toolkit|runtime|librar|install))
+    {cannot} (find|load) (the )?(CUDA headers|cusparse|cusolver|cufft|curand|cupti)
     cannot (find|load|locate) (the |any )?(\w+ )?(lib(cu|nv)|cudnn|cublas|nvrtc|nvcc|CUDA (toolkit|runtime|librar|install))
     (cudnn|cublas|nccl|CUDA toolkit)( library)? (is |was )?not (found|installed|enabled)
     is in your library path

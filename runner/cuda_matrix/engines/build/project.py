@@ -6,7 +6,8 @@ from pathlib import Path
 
 from cuda_matrix.engines.build.archive import Archive, Member, tree
 from cuda_matrix.model.config import Config
-from cuda_matrix.support.redaction import SECRET_FILES, hide_credentials
+from cuda_matrix.support.redaction import SECRET_FILES
+from cuda_matrix.support.secrets import hide_credentials
 
 NOT_COPIED = (".git", ".venv", "__pycache__", "matrix-results", *SECRET_FILES)
 # Where the URL of an index may stand, with its password.

@@ -12,7 +12,7 @@ from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.indexes import Indexes
 from cuda_matrix.resolve.uv import requirement
 from cuda_matrix.support import assets, templates, versions
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 
 
 def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
@@ -22,6 +22,7 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
     channels = [hide_credentials(mirrors.channel_url(channel)) for channel in config.channels]
     settings = indexes.variables(lock.torch_index, [wheel.name for wheel in lock.wheels])
     in_conda = any(package.layer not in ("python", "compiler") for package in lock.conda)
+    headers = any(wheel.layer == "headers" for wheel in lock.wheels)
     folders = ["cuda/lib", *["lib"] * in_conda]
     stack = {TITLES.get(axis, framework.title): version for axis, version in lock.versions.items()}
     text = templates.render(
@@ -38,7 +39,9 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
             "site": f"{CONTAINER_PREFIX}/lib/python{versions.minor(lock.python)}/site-packages",
             "library_folders": [f"{CONTAINER_PREFIX}/{folder}" for folder in folders],
             "xla_tools": packaged.xla_tools(lock),
-            "cuda_home": framework.follows_driver and lock.cuda_from == "packages" and not in_conda,
+            "cuda_home": headers
+            or (framework.follows_driver and lock.cuda_from == "packages" and not in_conda),
+            "only_headers": headers,
         },
     )
     if config.template:

@@ -129,6 +129,8 @@ class Container:
                 # Labelling would keep the container from our mounts under SELinux.
                 security_opt=["no-new-privileges", "label=disable"],
                 read_only=True,
+                # Remapped, the calling user would be a stranger to the folders that we mount.
+                userns_mode="host" if self.user and self.daemon.remaps_users else None,
                 # Run-time compilers load what they write there.
                 tmpfs={self.scratch: "rw,exec,mode=1777"},
                 shm_size="1g",

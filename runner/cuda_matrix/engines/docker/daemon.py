@@ -6,7 +6,8 @@ import re
 import secrets
 import socket
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from typing import Any
 import docker
 import requests
 import urllib3
+from docker import auth
+from docker.credentials import StoreError
 from docker.errors import APIError, DockerException
 from docker.types import Mount
 
@@ -23,7 +26,7 @@ from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.support import leases
 from cuda_matrix.support.cache import Cache
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.support.workers import Once
 
 # On every image and container that we make.
@@ -36,6 +39,8 @@ GREETING_SECONDS = 15
 CONNECTIONS = 32
 # The daemon is silent while it unpacks a layer, which takes minutes on a slow disk.
 WORK_SECONDS = 1800
+# For the build that this thread is starting.
+_BUILD_LOGINS: ContextVar[dict[str, Any]] = ContextVar("build_logins")
 
 
 @contextlib.contextmanager
@@ -56,6 +61,31 @@ class Client(docker.APIClient):
         """Left alone, requests puts REQUESTS_CA_BUNDLE in place of the daemon's own authority."""
         settings = super().merge_environment_settings(*arguments, **options)
         return settings if self.verify is True else {**settings, "verify": self.verify}
+
+    def login_for(self, image: str, warn: Callable[[str], None]) -> dict[str, Any]:
+        """The credentials for its registry alone; none if that registry's helper is broken."""
+        registry = auth.resolve_repository_name(image)[0]
+        try:
+            return dict(self._logins.resolve_authconfig(registry) or {})
+        except (DockerException, StoreError, OSError, ValueError) as error:
+            warn(f"The credentials for {registry} cannot be had, so none are sent: {error}")
+            return {}
+
+    def build_from(self, images: Sequence[str], warn: Callable[[str], None], **options: Any) -> Any:
+        """Left alone, the SDK runs every credential helper, and sends all that they give."""
+        named = [image for image in images if "$" not in image]
+        found = ((auth.resolve_repository_name(i)[0], self.login_for(i, warn)) for i in named)
+        logins = {auth.INDEX_URL if k == auth.INDEX_NAME else k: v for k, v in found if v}
+        _BUILD_LOGINS.set(logins)
+        return self.build(**options)
+
+    def _set_auth_headers(self, headers: dict[str, Any]) -> None:
+        if logins := _BUILD_LOGINS.get():
+            headers["X-Registry-Config"] = auth.encode_header(logins)
+
+    @property
+    def _logins(self) -> Any:
+        return auth.load_config(credstore_env=self.credstore_env)
 
 
 class Daemon:
@@ -122,6 +152,10 @@ class Daemon:
         options = self.info.get("SecurityOptions") or ()
         # Podman says so in a field of its own.
         return bool(self.info.get("Rootless")) or any("rootless" in option for option in options)
+
+    @property
+    def remaps_users(self) -> bool:
+        return "name=userns" in (self.info.get("SecurityOptions") or ())
 
     @property
     def takes_partial_images(self) -> bool:

@@ -14,7 +14,7 @@ from docker.utils import kwargs_from_env, parse_host
 
 from cuda_matrix.engines.docker import ssh
 from cuda_matrix.support.errors import UsageError
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.support.text import did_you_mean
 
 DEFAULT_URL = "unix:///var/run/docker.sock"

@@ -185,17 +185,16 @@ class DockerEngine:
         return [*mounts, _bind(prefix_of(environment.layers, self._cache), CONTAINER_PREFIX)]
 
     def _private_folders(self, environment: Environment, shared: bool) -> list[Mount]:
-        """Volumes if the daemon cannot see the cache, or if another user would write to it."""
-        mounts = []
-        names = common.private_folders(environment)
-        for kind, target in (("home", SITE.home), ("jit", SITE.jit_cache)):
-            if shared and not environment.as_is:
-                mounts.append(_bind(self._cache.folder(kind, names[kind]), target, read_only=False))
-            else:
-                owner = environment.bases if environment.as_is else self._user()
-                volume = f"cuda-matrix-{kind}-{digest(names[kind], owner, self._cache.root)}"
-                mounts.append(Mount(target, volume, type="volume", labels=OURS))
-        return mounts
+        """A volume if the daemon cannot see the cache, or if another user would write to it."""
+        name = common.jit_folder(environment)
+        if shared and not environment.as_is:
+            jit = _bind(self._cache.folder("jit", name), SITE.jit_cache, read_only=False)
+        else:
+            owner = environment.bases if environment.as_is else self._user()
+            volume = f"cuda-matrix-jit-{digest(name, owner, self._cache.root)}"
+            jit = Mount(SITE.jit_cache, volume, type="volume", labels=OURS)
+        # A volume with no name goes with its container.
+        return [Mount(SITE.home, "", type="volume", labels=OURS), jit]
 
     def _passthroughs(
         self, environment: Environment, shared: bool, gpus: Sequence[Gpu]

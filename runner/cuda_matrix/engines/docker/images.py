@@ -20,7 +20,7 @@ from cuda_matrix.install import disk
 from cuda_matrix.install.bases import DEFAULT_BASE
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import CellError, UnavailableError, tool_error
-from cuda_matrix.support import cancellation
+from cuda_matrix.support import cancellation, secrets
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.progress import Progress
 from cuda_matrix.support.workers import Once, Turns
@@ -40,6 +40,9 @@ class Image:
     tag: str
     # As `docker inspect` gives them.
     details: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        secrets.learn_variables(self.variables)
 
     @property
     def id(self) -> str:
@@ -159,7 +162,11 @@ class Images:
             source = {"fileobj": _context(context, dockerfile), "custom_context": True}
             source["dockerfile"] = ".matrix.Dockerfile"
         with self._progress.task("build", "Building the image"):
-            output = self._daemon.api.build(
+            # A template may build on images of other registries, beside its parent.
+            named = re.findall(r"(?im)(?:^\s*FROM\s+(?:--\S+\s+)*|--from=)(\S+)", dockerfile)
+            output = self._daemon.api.build_from(
+                [name for name in named if not name.startswith("cuda-matrix")],
+                self._progress.warn,
                 tag=tag,
                 rm=True,
                 forcerm=True,
@@ -195,7 +202,8 @@ class Images:
         """None if the registry answers that there is no such tag."""
         try:
             with self._progress.task("fetch", f"Pulling {name}"):
-                events = self._daemon.api.pull(name, stream=True, decode=True)
+                login = self._daemon.api.login_for(name, self._progress.warn)
+                events = self._daemon.api.pull(name, stream=True, decode=True, auth_config=login)
                 message = next((e["error"] for e in _heeding(events) if "error" in e), None)
         except APIError as error:
             message = explanation(error)

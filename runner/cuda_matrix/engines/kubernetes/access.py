@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
 import yaml
 from kubernetes.client import Configuration
@@ -23,6 +25,34 @@ class Access:
     # The context, or what stands in for one.
     title: str
     namespace: str
+    # Headers for every request. A name may come more than once.
+    impersonation: tuple[tuple[str, str], ...] = ()
+
+
+class _Loader(kube_config.KubeConfigLoader):
+    _user: Any
+
+    def _load_from_exec_plugin(self) -> Any:
+        """The client only logs a plugin's failure, and goes on as nobody."""
+        loaded = super()._load_from_exec_plugin()  # type: ignore[no-untyped-call]
+        if "exec" in self._user and not loaded:
+            command = self._user["exec"].value.get("command")
+            raise UsageError(
+                f"the kubeconfig's plugin {command} gave no credentials. Log in again."
+            )
+        return loaded
+
+    def impersonation(self) -> tuple[tuple[str, str], ...]:
+        """The client passes over these keys, and would act with the user's own rights."""
+        user = self._user.value if self._user else {}
+        lists = {
+            "Impersonate-User": [user.get("as")],
+            "Impersonate-Uid": [user.get("as-uid")],
+            "Impersonate-Group": user.get("as-groups") or (),
+        }
+        for key, values in (user.get("as-user-extra") or {}).items():
+            lists[f"Impersonate-Extra-{quote(key, safe='')}"] = values
+        return tuple((name, str(v)) for name, values in lists.items() for v in values if v)
 
 
 def find(settings: Cluster, kubeconfig: Path | None) -> Access:
@@ -60,7 +90,7 @@ def _from_files(paths: str, settings: Cluster) -> Access | None:
     if name not in known:
         hint = did_you_mean(name, known) if known else "It has none."
         raise UsageError(f"the kubeconfig {paths} has no context '{name}'. {hint}")
-    loader = kube_config.KubeConfigLoader(
+    loader = _Loader(
         merger.config, name, config_base_path=None, config_persister=merger.save_changes
     )
     configuration = Configuration()
@@ -70,7 +100,7 @@ def _from_files(paths: str, settings: Cluster) -> Access | None:
     if not configuration.host:
         raise ConfigException(f"the cluster of the context '{name}' has no server.")
     namespace = settings.namespace or loader.current_context["context"].get("namespace")
-    return Access(configuration, f"context {name}", namespace or "default")
+    return Access(configuration, f"context {name}", namespace or "default", loader.impersonation())
 
 
 def _from_pod(settings: Cluster) -> Access:

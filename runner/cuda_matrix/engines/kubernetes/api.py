@@ -107,6 +107,7 @@ class Api:
         # An expired token runs the kubeconfig's plugin, which once is enough for.
         self._signing = threading.Lock()
         self._has_answered = False
+        self._impersonation = access.impersonation
         self.timeout = timeout
         self.server, self.namespace = configuration.host, access.namespace
         self.jobs = f"/apis/batch/v1/namespaces/{access.namespace}/jobs"
@@ -150,7 +151,7 @@ class Api:
     ) -> Any:
         try:
             with self._signing:
-                request = self._client.param_serialize(
+                verb, url, plain, content, _ = self._client.param_serialize(
                     method,
                     path,
                     query_params=list(query.items()),
@@ -159,7 +160,8 @@ class Api:
                     auth_settings=["BearerToken"],
                 )
             limits = (min(CONNECT_SECONDS, seconds), seconds)
-            response = self._client.call_api(*request, _request_timeout=limits).response
+            headers = urllib3.HTTPHeaderDict([*plain.items(), *self._impersonation])
+            response = self._client.call_api(verb, url, headers, content, None, limits).response
             self._has_answered = True
             if response.status < 300:
                 return response

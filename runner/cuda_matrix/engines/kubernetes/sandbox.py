@@ -53,6 +53,8 @@ class Remote:
         variables = common.variables(environment, site, launch, of_image, DRIVER_FOLDER)
         # Those describe this machine's CPU, and the node's may be another.
         variables = {name: v for name, v in variables.items() if name not in common.INHERITED}
+        # The image has its own already, and whoever can read the Job must not see them.
+        variables = {name: v for name, v in variables.items() if of_image.get(name) != v}
         return manifest.Work(
             title=pushing.title(environment),
             key=launch.key,

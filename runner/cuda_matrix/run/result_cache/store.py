@@ -75,4 +75,6 @@ class ResultCache:
 def _is_lasting(record: Record) -> bool:
     """An error says nothing of the stack, and a time-out may say only that the machine was busy."""
     timed_out = any(probe.outcome == Outcome.TIMEOUT for probe in record.seen.probes)
-    return not timed_out and judge(record.label, record.seen).finding.verdict != Verdict.ERROR
+    if timed_out or record.log.is_incomplete or record.seen.damaged:
+        return False
+    return judge(record.label, record.seen).finding.verdict != Verdict.ERROR

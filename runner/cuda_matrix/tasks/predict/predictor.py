@@ -1,5 +1,6 @@
 """Takes a cell to its prediction: the tables first, and then, if they allow it, its files."""
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -39,14 +40,15 @@ ASSUMED = Note("assumed-driver", "no --driver was given, so this is the newest f
 
 
 def predict(predictor: "Predictor", cells: Sequence[Cell], folder: Path | None) -> Results:
-    out = OutFolder.claim(_free_of_measurements(folder)) if folder else None
+    out = OutFolder(_free_of_measurements(folder)) if folder else None
+    if out:
+        predictor.context.enter_context(contextlib.closing(out))
     resolutions, results = predictor.resolve(cells), []
     for number, cell in enumerate(cells, start=1):
         results.append(predictor.predict(cell, resolutions[cell.id]))
         predictor.context.progress.send(CellFinished.of(cell.id, number, len(cells), results[-1:]))
     if out:
-        out.write_results(results, complete=True)
-        formats.write_reports(out, results)
+        out.write_results(results, formats.page)
     # An error, such as the network's, stopped these before anything was known.
     unread = [r for r in results if r.prediction == Prediction.UNKNOWN and not r.evidence]
     return Results(results, ExitCode.INCOMPLETE if unread else ExitCode.OK)

@@ -18,7 +18,7 @@ from cuda_matrix.resolve.indexes import Indexes
 from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.uv import Uv
 from cuda_matrix.support import versions
-from cuda_matrix.support.redaction import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.tasks.suggest.candidates import build_of
 
 CONDAS = ("mamba", "conda", "micromamba")
@@ -141,7 +141,7 @@ class Installation:
 
     def _exports(self) -> Iterator[str]:
         """For a framework that did not bring its CUDA, and so does not know where that is."""
-        if not (self._from_conda or self._build.libraries):
+        if not (self._from_conda or (self._build.libraries and not self._build.extra)):
             return
         prefix = os.path.abspath(self._prefix)
         folders = ":".join(f"{prefix}/{folder}" for folder in self.environment.library_folders)

@@ -1,0 +1,80 @@
+"""A check's verdict is its own."""
+
+import json
+import os
+import sys
+import venv
+
+import pytest
+
+from cuda_matrix.analysis import endings
+from tests.support.command import outcomes, verdict
+from tests.support.environment import make_env
+
+LOCAL = ("run", "--engine", "local")
+FAILED, UNTESTED = ("fail", "check-failed"), ("untested", "none")
+NO_GPU = "raise RuntimeError('no CUDA-capable device is detected')"
+
+
+def checks(*commands):
+    return "checks: " + json.dumps([{"name": f"c{n}", "run": c} for n, c in enumerate(commands)])
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("false\ntrue", FAILED),
+        ("false; true", FAILED),
+        ("false | true", UNTESTED),
+        ("false || true", UNTESTED),
+        ("echo no GPU; python3 -c 'import absent'", FAILED),
+        ("echo no CUDA-capable device is detected; absent-command", FAILED),
+        (f'python3 -c "{NO_GPU}"', UNTESTED),
+        (f'python3 -c "{NO_GPU}" || true; python3 -c "assert 0"', FAILED),
+    ],
+)
+def test_without_a_gpu(project, doubles, command, expected):
+    project.write(f"matrix: {{cuda: {{path: {doubles()}/cuda}}}}\n{checks(command)}")
+    assert verdict(project(*LOCAL).only) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("print('CUDA out of memory'); assert 1 == 2", FAILED),
+        ("raise RuntimeError('CUDA out of memory')", ("error", "out-of-memory")),
+    ],
+)
+def test_only_the_error_that_ended_it_decides(project, doubles, code, expected):
+    project.use(doubles(), checks(f'python3 -c "{code}"'))
+    assert verdict(project(*LOCAL).only) == expected
+
+
+def test_each_of_pytest_s_failures_is_an_ending():
+    report = "___ test_a ___\nE   no GPU\n-- Captured --\nnoise\n___ test_b ___\nE   assert 0\n"
+    assert endings.of(report) == ["E   no GPU", "E   assert 0"]
+
+
+@pytest.mark.parametrize("folder", ["other/bin", "scripts"])
+def test_a_command_of_another_environment_is_not_the_cell_s(project, doubles, folder):
+    make_env(project.folder / "venv", doubles())
+    venv.create(project.folder / "other", symlinks=True)
+    project.write(f"#!{project.folder}/other/bin/python\n", f"{folder}/tool").chmod(0o755)
+    project.write(f"matrix: {{include: [{{env: venv, framework: jax}}]}}\n{checks('tool')}")
+    path = f"{project.folder / folder}:{os.environ['PATH']}"
+    assert verdict(project(*LOCAL, PATH=path).only) == FAILED
+
+
+def test_a_python_that_the_check_names_is_its_own_choice(project, doubles):
+    make_env(project.folder / "venv", doubles())
+    own = checks(f"{os.path.realpath(sys.executable)} -c pass")
+    project.write(f"matrix: {{include: [{{env: venv, framework: jax}}]}}\n{own}")
+    assert outcomes(project(*LOCAL).only)["check.c0"] == "ok"
+
+
+def test_check_keeps_the_variables_that_the_user_s_import_would_see(project, doubles):
+    site = make_env(project.folder / "venv", doubles())
+    with (site / "jax.py").open("a") as source:
+        source.write("import os; assert os.environ.get('JAX_PLATFORMS') != 'tpu'\n")
+    project.use_driver(doubles())
+    assert project("check", "--python", "venv", JAX_PLATFORMS="tpu").code == 1
