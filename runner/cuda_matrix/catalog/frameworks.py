@@ -9,6 +9,9 @@ from cuda_matrix.catalog import datafiles
 from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.support.versions import Span
 
+# Which names a project that has several.
+LEADING = ("jax", "torch", "tensorflow", "cupy")
+
 
 class Build(Entry, frozen=True):
     package: str
@@ -65,6 +68,11 @@ class Framework(Entry, frozen=True):
     native_only: bool = False
     uses_cudnn: bool = False
     cpu_path: bool = False
+    parts: re.Pattern[str] = re.compile("")
+    tied: re.Pattern[str] = re.compile("")
+    built_on: re.Pattern[str] = re.compile("")
+    last_minors: tuple[str, ...] = ()
+    vendor_builds: tuple[Build, ...] = ()
 
     def tested_with(self, version: str) -> Tested | None:
         return next((tested for span, tested in self.tested.items() if version in span), None)
@@ -87,3 +95,12 @@ def get(name: str) -> Framework:
 
 def by_any_name() -> dict[str, str]:
     return {alias: f.name for f in known().values() for alias in (f.name, *f.aliases)}
+
+
+def owner(distribution: str) -> str | None:
+    """The framework that this is, or is a part of."""
+    return next((f.name for f in known().values() if f.parts.fullmatch(distribution)), None)
+
+
+def implied_by(distribution: str) -> str | None:
+    return next((f.name for f in known().values() if f.built_on.fullmatch(distribution)), None)

@@ -115,15 +115,15 @@ def read(path: Path) -> Node:
     return Node(path, root)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most: int = MOST_BYTES) -> str:
     """A text file as any editor saves it: UTF-8 or UTF-16, with any line ending."""
     try:
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(most + 1)
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}.") from error
-    if len(data) > MOST_BYTES:
-        raise UsageError(f"{path}: the file is larger than 1 MB.")
+    if len(data) > most:
+        raise UsageError(f"{path}: the file is larger than {most // 1_000_000} MB.")
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if wide else "utf-8-sig")

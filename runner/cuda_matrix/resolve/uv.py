@@ -20,12 +20,8 @@ from cuda_matrix.resolve.query import BuildFailed, NoSolution, Pin, Pins, Query,
 from cuda_matrix.support import processes
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.text import shorten
+from cuda_matrix.support.toml import tomllib
 from cuda_matrix.support.workers import Once
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 # Fixed, so that a lock made here installs on any host and base from 2018 on.
 MANYLINUX = "manylinux_2_28"

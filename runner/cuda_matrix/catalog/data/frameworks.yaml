@@ -10,6 +10,10 @@
 #   wheels      what else its ordinary features need, and it does not depend on
 #   built_in    CUDA is inside the wheel, so it cannot be given another
 #   index       the folder on PyTorch's own index
+# vendor_builds   the vendor's builds for one CUDA release, which `builds` would reach by swapping
+# parts, tied, built_on   regular expressions for distributions: those that are the framework; those
+#                 whose release goes with its release; and those that bring it along
+# last_minors     the releases after which the next is a new major
 # binaries, which `predict` reads:
 #   core          a regular expression for its files that every program loads; the rest are optional
 #   loads         the families that it cannot work without, and opens by name rather than links to
@@ -41,6 +45,8 @@ cublas:
 
 cupy:
   title: CuPy
+  parts: cupy(-cuda\w+)?
+  last_minors: [7.8, 8.6, 9.6, 10.6, 11.6, 12.3, 13.6]
   follows_driver: true
   folders: [cupy, cupy_backends, cupyx]
   lacks: [convolution, training, attention, rnn, fp8, collective]
@@ -78,6 +84,10 @@ cupy:
 torch:
   title: PyTorch
   aliases: [pytorch]
+  parts: torch
+  tied: torch(vision|audio|text|data|codec|ao|-(scatter|sparse|cluster|spline-conv|tensorrt))|(pytorch-)?triton|xformers|flash-attn|vllm|pyg-lib
+  built_on: torch.+|pytorch.*|.*-(py)?torch|lightning|timm|accelerate|fastai|ultralytics|kornia|xformers|vllm|deepspeed|peft|sentence-transformers
+  last_minors: [1.13]
   uses_cudnn: true
   cpu_path: true
   folders: [torch]
@@ -111,10 +121,24 @@ torch:
     - {package: torch, versions: 1.7, cuda: 11.0, index: cu110, built_in: true}
     - {package: torch, versions: 1.5..1.8, cuda: 10.1, index: cu101, built_in: true}
     - {package: torch, versions: 1.4..1.7, cuda: 9.2, index: cu92, built_in: true}
+  vendor_builds:
+    - {package: torch, versions: 2.12..2.14, cuda: 13.2, index: cu132}
+    - {package: torch, versions: 2.8, cuda: 12.9, index: cu129}
+    - {package: torch, versions: 2.7, cuda: 12.8, index: cu128}
+    - {package: torch, versions: 2.8..2.10, cuda: 12.6, index: cu126}
+    - {package: torch, versions: 2.6, cuda: 12.6, index: cu126}
+    - {package: torch, versions: 2.4, cuda: 12.4, index: cu124}
+    - {package: torch, versions: 2.5, cuda: 12.1, index: cu121}
+    - {package: torch, versions: 2.0, cuda: 11.8, index: cu118, built_in: true}
+    - {package: torch, versions: 1.13, cuda: 11.6, index: cu116, built_in: true}
 
 tensorflow:
   title: TensorFlow
   aliases: [tf, tensorflow-gpu]
+  parts: tensorflow(-gpu|-cpu)?|tf-nightly(-gpu)?
+  tied: tensorflow-(?!datasets|metadata|hub).+|tensorboard|(tf-)?keras
+  built_on: tensorflow-(?!datasets|metadata).+|tf-.+|keras
+  last_minors: [1.15]
   uses_cudnn: true
   cpu_path: true
   folders: [tensorflow, tensorflow_core]
@@ -154,6 +178,8 @@ tensorflow:
 
 jax:
   title: JAX
+  parts: jax(lib|-cuda\d+-\w+)?
+  built_on: flax|optax|dm-haiku|equinox|numpyro|chex
   uses_cudnn: true
   cpu_path: true
   folders: [jaxlib, jax_plugins, jax_cuda12_plugin, jax_cuda13_plugin]

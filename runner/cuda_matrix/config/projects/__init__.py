@@ -1,0 +1,1 @@
+"""Reads what other tools' files declare, with no network and none of their code run."""
