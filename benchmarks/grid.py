@@ -84,7 +84,7 @@ class Bench:
         self.write(CUPY)
         seconds = timed(lambda: self.matrix("lock", cache=folder / "locking"))
         self.more.append(["`matrix lock`, cold, not counted above", f"{seconds:.1f} s"])
-        entries = lockfile.read(folder / "matrix.lock")
+        entries = lockfile.read(folder / "matrix.lock").entries
         self.locks = {name: entry.answer for name, entry in entries.items()}
         conda, packages = Conda(Cache(folder / "locking"), ["conda-forge"]), self.any_lock.conda
         conda.install(packages, self.python, CONTAINER_PREFIX, lambda _: None)

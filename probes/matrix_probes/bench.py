@@ -16,6 +16,10 @@ class Bench:
         self.facts: Json = {}
         self._tools: Dict[Any, Any] = {}
 
+    def precision(self, dtype: str) -> str:
+        """What a matmul in `dtype` is held to. The user's variables may switch TF32 on."""
+        return "tf32" if dtype == "float32" and self.settings["tf32"] else dtype
+
     def get(self, make: Callable[["Bench"], T]) -> T:
         """A library or handle, made on first use, so that any step can open a new process."""
         if make not in self._tools:

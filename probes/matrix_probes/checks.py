@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from typing import Iterator, List
+from typing import Any, Iterator, List
 
 from matrix_probes.bench import Bench
 from matrix_probes.child import signal_name
@@ -17,23 +17,32 @@ from matrix_probes.steps import Step
 
 
 def steps(
-    settings: Json, name: str, run: str, folder: str, timeout: float, needs_gpu: bool
+    settings: Json, name: str, timeout: float, needs_gpu: bool, **arguments: Any
 ) -> Iterator[Step]:
     needs = [driver.PROBE] if needs_gpu or settings["capability"] else []
-    arguments = {"command": run, "folder": folder}
+    arguments["name"] = name
     yield Step(f"check.{name}", "check", execute, needs, arguments, on_gpu=False, timeout=timeout)
 
 
-def execute(bench: Bench, command: str, folder: str) -> str:
+def _variables(name: str, own: Json, data: Json) -> Json:
+    """Where the engine keeps no files, the check still has a folder to write to."""
+    kept = os.environ.get("MATRIX_OUT")
+    out = os.path.join(kept, name) if kept else tempfile.mkdtemp(dir=os.environ["HOME"])
+    paths = {variable: os.environ[shared] for variable, shared in data.items()}
+    return {**os.environ, "MATRIX_OUT": out, **paths, **own}
+
+
+def execute(bench: Bench, name: str, run: str, folder: str, variables: Json, data: Json) -> str:
+    command, variables = run, _variables(name, variables, data)
     has_shell = os.path.exists("/bin/sh")
     arguments = ["/bin/sh", "-e", "-c", command] if has_shell else shlex.split(command)
     started: List[str] = []
     with tempfile.TemporaryDirectory() as traces:
         # The loader's own trace covers native programs and every process that the command starts.
-        variables = dict(os.environ, LD_DEBUG="files", LD_DEBUG_OUTPUT=os.path.join(traces, "ld"))
+        variables.update(LD_DEBUG="files", LD_DEBUG_OUTPUT=os.path.join(traces, "ld"))
         status = subprocess.call(arguments, cwd=folder, env=variables, stdin=subprocess.DEVNULL)
-        for name in sorted(os.listdir(traces)):
-            with open(os.path.join(traces, name), errors="replace") as trace:
+        for file in sorted(os.listdir(traces)):
+            with open(os.path.join(traces, file), errors="replace") as trace:
                 text = trace.read()
             started += re.findall(r"transferring control: (.+)", text)
             for path in re.findall(r"calling init: (.+)", text):
@@ -41,8 +50,8 @@ def execute(bench: Bench, command: str, folder: str) -> str:
     if status == 0 and not bench.inventory.seen:
         _require_own_python(command, started)
     if status < 0:
-        name = signal_name(-status)
-        raise Failed(f"the command died of {name}", "killed" if name == "SIGKILL" else None)
+        cause = signal_name(-status)
+        raise Failed(f"the command died of {cause}", "killed" if cause == "SIGKILL" else None)
     if status > 0:
         raise Failed(f"the command exited with status {status}")
     return "the command exited with status 0"

@@ -11,6 +11,7 @@ from matrix_probes.operands import Array
 from matrix_probes.protocol import Failed, Json, Wrong
 
 EPSILON = {"float64": 2.0**-52, "float32": 2.0**-23, "float16": 2.0**-10, "bfloat16": 2.0**-7}
+EPSILON["tf32"] = EPSILON["float16"]
 # For operations of several steps, as a share of a tensor's largest element. See docs/probes.md.
 RELATIVE = {"exact": 0.0, "float32": 1e-4, "tf32": 2**-5, "float16": 2**-5, "bfloat16": 2**-3}
 TILE_SIDE = 512

@@ -25,6 +25,7 @@ from cuda_matrix.model.enums import (
 from cuda_matrix.model.errors import CellError
 from cuda_matrix.model.events import CellFinished, CompilingPtx, ProbeFailed
 from cuda_matrix.model.result import Result
+from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.support import cancellation
 from cuda_matrix.support.cancellation import Cancelled, CancelToken
 from cuda_matrix.support.errors import DiskFullError, MatrixError, UsageError
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from cuda_matrix.tasks.clean import Cleanup
     from cuda_matrix.tasks.diagnose.reasoning import Diagnosis
     from cuda_matrix.tasks.diagnose.source import LogSource
+    from cuda_matrix.tasks.init.start import Declared
     from cuda_matrix.tasks.inspect import Listing
     from cuda_matrix.tasks.plan import Plan
     from cuda_matrix.tasks.report import Changes, ResultsSource
@@ -55,7 +57,7 @@ if TYPE_CHECKING:
 
 # fmt: off
 __all__ = [  # noqa: RUF022
-    "plan", "lock", "build", "run", "export", "init", "clean",
+    "plan", "lock", "build", "run", "export", "init", "read_project", "clean",
     "check", "diagnose", "inspect", "predict", "suggest", "read_results", "report", "diff",
     "Result", "Verdict", "Prediction", "Cause", "Outcome", "FeatureState", "Stage", "ExitCode",
     "MatrixError", "UsageError", "DiskFullError", "CellError", "Cancelled", "CancelToken",
@@ -79,7 +81,7 @@ def plan(
     """The cells. With `resolve`, also what each would install; no lock is written."""
     from cuda_matrix.tasks import plan as task
 
-    with _context(config, progress, cancel) as context:
+    with _context(config, progress, cancel, mode=Mode.LOOK if resolve else None) as context:
         cells = context.select(only, shard)
         return task.resolved(context, cells) if resolve else task.listed(cells)
 
@@ -94,7 +96,8 @@ def lock(
     """Pins every cell's files in matrix.lock, without installing them."""
     from cuda_matrix.tasks import plan as task
 
-    with _context(config, progress, cancel) as context:
+    mode = Mode.UPGRADE if upgrade else Mode.REWRITE
+    with _context(config, progress, cancel, mode=mode) as context:
         return task.lock(context, upgrade)
 
 
@@ -109,7 +112,7 @@ def build(
     **engine: Any,
 ) -> Builds:
     """Builds every cell without probing it. `engine` is as for `run`, and may hold `push`."""
-    with _context(config, progress, cancel, engine) as context:
+    with _context(config, progress, cancel, engine, Mode.of_run(locked)) as context:
         from cuda_matrix.tasks import build as task
 
         return task.build(context, context.select(only, shard), locked)
@@ -136,7 +139,7 @@ def run(
     `engine` takes the options that choose and set up the engine: engine, host, link, drop_images,
     gpus, registry, kubeconfig, kube_context and namespace.
     """
-    with _context(config, progress, cancel, engine) as context:
+    with _context(config, progress, cancel, engine, Mode.of_run(locked)) as context:
         from cuda_matrix.tasks import run as task
         from cuda_matrix.tasks.baseline import Baseline
 
@@ -167,16 +170,30 @@ def export(
     """A standalone Dockerfile for one cell. Raises CellError if it cannot be resolved."""
     from cuda_matrix.tasks import build as task
 
-    with _context(config, progress, cancel) as context:
+    with _context(config, progress, cancel, mode=Mode.of_run(locked)) as context:
         return task.export(context, cell, _path(output), locked)
 
 
-def init(config: StrPath = CONFIG, *, python: StrPath | None = None, force: bool = False) -> Path:
-    """Writes a configuration that starts from what is installed, and returns its path."""
-    from cuda_matrix.tasks import init as task
+def init(
+    config: StrPath = CONFIG,
+    *,
+    project: StrPath | None = None,
+    python: StrPath | None = None,
+    force: bool = False,
+    progress: Listener | None = None,
+) -> Path:
+    """Writes a configuration, from a project's files or what is installed, and returns its path."""
+    from cuda_matrix.tasks.init import start
 
-    task.init(Path(config), python, force)
+    start.init(Path(config), project, python, force, Progress(progress))
     return Path(config)
+
+
+def read_project(project: StrPath = ".") -> Declared:
+    """What a project's files declare. It uses no network, and runs none of their code."""
+    from cuda_matrix.tasks.init import start
+
+    return start.read(Path(project))
 
 
 def clean(
@@ -309,12 +326,14 @@ def _context(
     progress: Listener | None,
     cancel: CancelToken | None,
     engine: dict[str, Any] | None = None,
+    mode: Mode | None = Mode.LOOK,
 ) -> Iterator[Context]:
     from cuda_matrix.run.context import Context
 
     with cancellation.scope(cancel or CancelToken()):
         cancellation.check()
         with Context(config, Progress(progress), engine) as context:
+            context.expand(mode)
             yield context
 
 

@@ -12,6 +12,7 @@ from cuda_matrix.model.cell import Cell, Features, Shape
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.host import Gpu, Host, Placement
 from cuda_matrix.model.lock import Lock
+from cuda_matrix.model.project import Need, Needs, Project
 from cuda_matrix.resolve import lockfile
 from cuda_matrix.run.result_cache import keys
 from cuda_matrix.support import assets
@@ -34,21 +35,23 @@ CHANGES = {
         "image": "app:1",
         "axes": {"variables.A": "1"},
         "features": Features(skip=("fft",)),
-        "packages": ("scipy",),
+        "packages": (Needs("scipy", (Need("scipy", "scipy"),)),),
+        "project": Project(".", (Need("scipy", "scipy"),)),
+        "variables": {"A": "2"},
     },
     Host: {"driver": "590.1", "cuda": "13.1", "fault": "no", "selector": (("a", "b"),)},
     Gpu: {"name": "B200", "capability": "10.0", "uuid": "GPU-2"},
 }
 # They count through the lock, the files that they name, or the engine's stamp.
 INDIRECT = {
-    Config: {"cells", "channels", "indexes", "template_folder", "kubernetes"},
-    Cell: {"env", "inherits_variables"},
+    Config: {"cells", "ranges", "channels", "indexes", "template_folder", "kubernetes"},
+    Cell: {"env", "inherits_variables", "compiler"},
     Host: {"gpus", "library"},
     Gpu: set(),
 }
 NO_EFFECT = {
     Config: {"path", "gpu_required", "expect", "registry", "warnings"},
-    Cell: {"id", "checks", "included", "strict"},
+    Cell: {"id", "checks", "included", "strict", "where"},
     Host: set(),
     Gpu: {"index"},
 }
@@ -57,7 +60,7 @@ NO_EFFECT = {
 @pytest.fixture
 def key(tmp_path, monkeypatch):
     monkeypatch.setattr(lockfile, "host_platform", lambda: "linux-64")
-    entries = lockfile.read(ROOT / "tests/recorded/release-0.1/matrix.lock").values()
+    entries = lockfile.read(ROOT / "tests/recorded/release-0.1/matrix.lock").entries.values()
     lock, cache = next(e.answer for e in entries if isinstance(e.answer, Lock)), Cache(tmp_path)
 
     def make(kind=None, **change):

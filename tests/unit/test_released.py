@@ -54,7 +54,7 @@ def test_a_lock_opens_whole_and_still_covers_its_cell(tmp_path, monkeypatch):
 
 def test_fingerprints_stay_so_that_old_and_new_results_are_of_one_stack(monkeypatch):
     monkeypatch.setattr(lockfile, "host_platform", lambda: "linux-64")
-    (entry,) = lockfile.read(RELEASE / "matrix.lock").values()
+    (entry,) = lockfile.read(RELEASE / "matrix.lock").entries.values()
     assert entry.answer.fingerprint == "d5a2cab50bc1a19ee8fc"
     # An `env` is fingerprinted with its label, so a new field there would change every one.
     assert digest(Label("jax", "0.7.1", "12.4", None, "3.12.1")) == "2e61cd4258be99609f13"

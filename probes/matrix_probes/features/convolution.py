@@ -35,7 +35,7 @@ CASES = [
     Case(1, 128, 256, 60, "float16"),
 ]
 # Winograd and FFT convolutions round more than a plain sum does.
-CONVOLUTION_SLACK = {"float32": 32, "float16": 8}
+CONVOLUTION_SLACK = {"tf32": 4, "float32": 32, "float16": 8}
 # These run backward too. Each has the shapes of its images and of its filters.
 LAYERS = {
     "2d float32": ((4, 16, 20, 18), (32, 16, 3, 3)),
@@ -90,7 +90,7 @@ def _probe(bench: Bench, case: Case, where: str, convolve: Callable[..., Array])
     images = operand("images " + where, (case.batch, case.inputs, case.size, case.size), case.dtype)
     filters = operand("filters " + where, (case.outputs, case.inputs, 3, 3), case.dtype)
     got = convolve(images, filters, case.dtype)
-    return check_convolution(images, filters, got, case.dtype, bench.facts)
+    return check_convolution(images, filters, got, bench.precision(case.dtype), bench.facts)
 
 
 def check_convolution(images: Array, filters: Array, got: Array, dtype: str, facts: Json) -> str:

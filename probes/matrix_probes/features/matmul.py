@@ -125,7 +125,8 @@ def in_cublas(
     # Read as row-major, the same bytes say that Cᵀ = Bᵀ × Aᵀ.
     a = operand(f"cublas a {case} {layout}", (batch, k, m), dtype)
     b = operand(f"cublas b {case} {layout}", (batch, n, k), dtype)
-    return check_matmul(b, a, cublas.gemm(bench, a, b, dtype, layout, peer), dtype, bench.facts)
+    got = cublas.gemm(bench, a, b, dtype, layout, peer)
+    return check_matmul(b, a, got, bench.precision(dtype), bench.facts)
 
 
 def in_lt(bench: Bench, bias: bool, **fields: Any) -> str:
@@ -142,7 +143,7 @@ def in_lt(bench: Bench, bias: bool, **fields: Any) -> str:
     right = operand(f"lt right {how}", (k + bias, n), how.dtype)
     left[:, k:] = 1
     got = cublaslt.matmul(bench, left[:, :k], right[:k], how, right[k] if bias else None)
-    return check_matmul(left[None], right[None], got[None], how.dtype, bench.facts)
+    return check_matmul(left[None], right[None], got[None], bench.precision(how.dtype), bench.facts)
 
 
 def sum_of_ones(bench: Bench, workspace: int) -> str:
@@ -191,7 +192,7 @@ def in_framework(bench: Bench, device: str = "gpu", tuned: bool = False, **field
     multiply = base.method(bench, "matmul")
     # In two dimensions, or the framework would take its batched path.
     got = multiply(left[0], right[0], dtype)[None] if batch == 1 else multiply(left, right, dtype)
-    return check_matmul(left, right, got, dtype, bench.facts)
+    return check_matmul(left, right, got, bench.precision(dtype), bench.facts)
 
 
 def without_ptx(bench: Bench, known_for: List[str]) -> str:

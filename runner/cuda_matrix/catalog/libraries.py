@@ -72,3 +72,8 @@ def family_of_wheel(wheel: str) -> str | None:
 def is_toolkit_wheel(wheel: str) -> bool:
     """Whether the wheel is part of a CUDA release, as compilers and headers are too."""
     return wheel.startswith("nvidia-cuda-") or family_of_wheel(wheel) in toolkit_families()
+
+
+def comes_with_cuda(wheel: str) -> bool:
+    """Whether a cell's `cuda` or `cudnn` decides its release."""
+    return wheel == TOOLKIT_WHEEL or is_toolkit_wheel(wheel) or family_of_wheel(wheel) is not None

@@ -1,9 +1,10 @@
 """Reads and checks a configuration file."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cuda_matrix.config import cluster, document, expand, settings, values
+from cuda_matrix.config import axes, cluster, document, expand, settings, values
 from cuda_matrix.config.document import Node
 from cuda_matrix.config.readers import Reader, Section, listed, reads
 from cuda_matrix.model.cell import Cell
@@ -14,12 +15,13 @@ from cuda_matrix.support.errors import UsageError
 FORMAT_VERSION = "1"
 
 
-def load(path: Path) -> Config:
+def load(path: Path, ranges: Mapping[str, Sequence[str]] | None = None) -> Config:
+    """A range that is not among `ranges` stays as one cell, which can only be listed."""
     if not path.exists():
         raise UsageError(f"there is no {path}. {_instead(path)}")
     root, section = document.read(path), _file()
     for key, node in root.fields("the file").items():
-        if key in expand.sections()[0].keys:
+        if key in expand.sections()[0].keys and key not in section.keys:
             raise node.error(f"'{key}' belongs under `matrix:`. Indent it there.")
     nodes = section.nodes(root)
     # First, since a later format's other keys may mean something else.
@@ -28,12 +30,15 @@ def load(path: Path) -> Config:
     keys = section.read(root)
     keys.pop("version", None)
     common = Cell(**{key: keys.pop(key) for key in expand.PER_CELL if key in keys})
-    warnings: list[str] = []
-    cells = expand.expand(keys.pop("matrix"), common, warnings)
+    expansion = expand.Expansion(common, ranges or {})
+    cells = expansion.cells(keys.pop("matrix"))
+    projects = dict.fromkeys(cell.project.unread for cell in cells if cell.project)
+    unread = [f"not read: {line}" for lines in projects for line in lines]
     if "template" in keys:
         keys["template_folder"] = values.local_path(nodes["template"], "template").path.parent
     gpu_required = keys.pop("gpu", "required") == "required"
-    return Config(path, cells, gpu_required, warnings=tuple(warnings), **keys)
+    warnings = (*expansion.warnings, *unread)
+    return Config(path, cells, gpu_required, warnings=warnings, ranges=expansion.ranges, **keys)
 
 
 def schema() -> dict[str, Any]:
@@ -52,7 +57,7 @@ def _version(node: Node, key: str) -> None:
 def _expectation() -> Reader[Expectation]:
     verdict = values.choice(Verdict.FAIL, Verdict.UNAVAILABLE).about("What it gives", Verdict.FAIL)
     keys: dict[str, Reader[Any]] = {
-        "match": expand.match("match"),
+        "match": axes.match("match"),
         "verdict": verdict,
         "why": values.string,
     }

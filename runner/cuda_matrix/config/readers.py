@@ -43,6 +43,16 @@ def listed(reader: Reader[T]) -> Reader[tuple[T, ...]]:
     )
 
 
+def mapping(key: Callable[[str, Node], str], reader: Reader[T]) -> Reader[dict[str, T]]:
+    """With keys of the user's own, which `key` checks and normalises."""
+
+    def read(node: Node, what: str) -> dict[str, T]:
+        fields = {} if node.is_empty else node.fields(what)
+        return {key(name, value): reader(value, name) for name, value in fields.items()}
+
+    return Reader(read, {"type": "object", "additionalProperties": reader.schema})
+
+
 @dataclass(frozen=True)
 class Section:
     """A mapping with known keys."""

@@ -1,17 +1,14 @@
-"""The keys that have a structure of their own: packages, checks, shapes, images and sources."""
+"""The keys that have a structure of their own: checks, shapes, images and sources."""
 
 import os
 import re
 from dataclasses import replace
 
-from packaging.requirements import InvalidRequirement, Requirement
-from packaging.utils import canonicalize_name
-
-from cuda_matrix.catalog import libraries
 from cuda_matrix.config import values
 from cuda_matrix.config.document import Node, read_text
-from cuda_matrix.config.readers import SCALAR, TEXT, Reader, Section, one_or_more, reads
+from cuda_matrix.config.readers import SCALAR, TEXT, Reader, Section, mapping, one_or_more, reads
 from cuda_matrix.model.cell import Check, Shape
+from cuda_matrix.support import secrets
 from cuda_matrix.support.errors import UsageError
 
 DTYPES = {
@@ -28,29 +25,23 @@ IMAGE_REFERENCE = re.compile(
 REPOSITORY_PATH = re.compile(r"[a-z0-9]+(([./]|__?|-+)[a-z0-9]+)*")
 
 
-@reads(one_or_more(TEXT))
-def packages(node: Node, _: str) -> tuple[str, ...]:
-    found = []
-    for item in node.items():
-        text = item.text("a package")
-        try:
-            requirement = Requirement(text)
-        except InvalidRequirement:
-            raise item.error(
-                f"'{text}' is not a requirement. Write one such as scipy or scipy==1.14.1."
-            ) from None
-        if requirement.url:
-            raise item.error(
-                f"'{requirement.name}' is given by URL, which a lock cannot hold. "
-                "Serve it from an index under `indexes:`."
-            )
-        wheel = canonicalize_name(requirement.name)
-        if wheel == libraries.TOOLKIT_WHEEL or libraries.family_of_wheel(wheel):
-            raise item.error(f"{wheel} would change the cell's label. Set `cuda` or `cudnn`.")
-        found.append(str(requirement))
-    return tuple(dict.fromkeys(found))
+def variable_name(name: str, node: Node) -> str:
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+        raise node.error(f"'{name}' cannot name a variable. Use letters, digits and '_'.")
+    if name == "CUDA_VISIBLE_DEVICES":
+        raise node.error(f"{name} would change the GPU on the label. Use --gpus.")
+    return name
 
 
+@reads(SCALAR)
+def variable_value(node: Node, name: str) -> str:
+    value = "" if node.raw.value == "" else node.text(name)
+    secrets.learn_variables({name: value})
+    return value
+
+
+variables = mapping(variable_name, variable_value)
+data = mapping(variable_name, values.local_path)
 CHECK = Section(
     "a check",
     {
@@ -58,6 +49,8 @@ CHECK = Section(
         "run": Reader(Node.text, SCALAR).about("A shell command"),
         "timeout": values.seconds.about("Seconds", Check.timeout),
         "needs_gpu": values.boolean.about("Skip it where there is no GPU", Check.needs_gpu),
+        "variables": variables.about("Set for this check alone"),
+        "data": data.about("Folders or files to read, by the variable that names each"),
     },
     required=["name", "run"],
 )

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 import yaml
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.version import InvalidVersion, Version
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.config.document import Node
@@ -16,7 +18,7 @@ from cuda_matrix.model.cell import LocalPath, Source
 from cuda_matrix.support import versions
 from cuda_matrix.support.redaction import scrub
 from cuda_matrix.support.text import did_you_mean
-from cuda_matrix.support.versions import AUTO
+from cuda_matrix.support.versions import AUTO, LATEST
 
 T = TypeVar("T")
 
@@ -47,15 +49,41 @@ def _split(node: Node) -> list[Node]:
             f"'{raw.value}' could be one version or two. "
             f"Write {raw.value.replace(',', '.')}, or the list [{raw.value.replace(',', ', ')}]."
         )
-    words = filter(str.strip, raw.value.split(","))
+    # A comma inside a range, or among extras, parts nothing.
+    words = filter(str.strip, re.split(r",(?!\s*[<>!~]|[^\[]*\])", raw.value))
     return [Node(node.file, yaml.ScalarNode(raw.tag, word, raw.start_mark)) for word in words]
 
 
-@reads({"type": ["string", "number"], "examples": [AUTO]})
+def _range(node: Node, typed: str) -> str | None:
+    text = "".join(typed.lower().split())
+    if text != LATEST and versions.is_range(text):
+        try:
+            SpecifierSet(text)
+        except InvalidSpecifier:
+            raise node.error(
+                f"'{typed}' is not a range. Write one such as '>=2.6,<2.10'."
+            ) from None
+    return text if versions.is_range(text) else None
+
+
+@reads({"type": ["string", "number"], "examples": [AUTO, LATEST]})
+def package_version(node: Node, name: str) -> str:
+    typed = node.text(name)
+    if typed.lower() == AUTO:
+        return AUTO
+    try:
+        return _range(node, typed) or str(Version(re.sub(r"^==?\s*|\.[*x]$", "", typed)))
+    except InvalidVersion:
+        raise node.error(f"'{typed}' is not a version of {name}, a range or latest.") from None
+
+
+@reads({"type": ["string", "number"], "examples": [AUTO, LATEST]})
 def version(node: Node, axis: str) -> str:
     typed = node.text(axis)
     if typed.lower() == AUTO:
         return AUTO
+    if span := _range(node, typed):
+        return span
     pattern = rf"({PREFIXES[axis]})?[ -]?(?:v|==?)? ?(\d{{1,6}}(?:\.\d{{1,6}}){{0,3}})(?:\.[*x])?"
     match = re.fullmatch(pattern, typed.lower(), re.ASCII)
     if not match:
@@ -86,24 +114,31 @@ def local_path(node: Node, what: str) -> LocalPath:
 
 @reads(TEXT | {"examples": [*frameworks.known(), "torch==2.6"]})
 def framework(node: Node, key: str) -> tuple[str, str]:
-    """The name and the version in `torch==2.6`, `torch 2.6`, `PyTorch` and the like."""
+    """The name and the version in `torch==2.6`, `torch 2.6`, `PyTorch` and the like.
+
+    A CUDA that it names, as `torch==2.7.1+cu128` and `jax[cuda12]` do, follows a `+`.
+    """
     typed = node.text(key)
-    match = re.fullmatch(r"([a-z][a-z_-]*?)(?:[ =@-]*v?(\d.*)|\s*([<>~!\[].*))?", typed.lower())
-    name, number, other = match.groups() if match else (typed, None, None)
+    if versions.is_range(typed):
+        raise node.error(f"'{typed}' names no framework. In a list, put quotes around a range.")
+    pattern = r"([a-z][a-z_-]*?) ?(\[.*\])?(?:[ =@-]*v?(\d.*|latest)|\s*([<>~!].*))?"
+    match = re.fullmatch(pattern, typed.lower())
+    name, extras, number, span = match.groups() if match else (typed, None, None, None)
     names = frameworks.by_any_name()
     if name not in names:
         raise node.error(f"unknown framework '{typed}'. {did_you_mean(name, frameworks.known())}")
-    name = names[name]
-    number = number and re.sub(r"\.[*x]$", "", number)
+    name, (number, _, tag) = names[name], (number or "").partition("+")
+    cuda = re.fullmatch(r"cu(\d\d?)(\d)", tag) or re.search(r"cuda(1\d)", extras or "")
+    if tag and not cuda:
+        raise node.error(f"'{typed}' is no CUDA build. Leave out +{tag}, or write one like +cu128.")
+    span, number = _range(node, span or number), re.sub(r"\.[*x]$", "", number)
     pattern = r"\d{1,6}(\.\d{1,6}){0,3}((a|b|rc|\.post)\d+)?"
-    if other or (number and not re.fullmatch(pattern, number, re.ASCII)):
-        raise node.error(
-            f"'{typed}' does not name one version. Write {name}==VERSION, once for each version "
-            "to test; the `cuda` key chooses the build."
-        )
+    if number and not span and not re.fullmatch(pattern, number, re.ASCII):
+        raise node.error(f"'{typed}' names no version. Write {name}==VERSION, a range or latest.")
+    number = span or number
     if number and frameworks.get(name).native_only:
         raise node.error(f"{name} takes its version from CUDA. Write {name}, and set `cuda`.")
-    return name, number or AUTO
+    return name, (number or AUTO) + (f"+{'.'.join(cuda.groups())}" if cuda else "")
 
 
 @reads({"type": ["string", "number"], "pattern": f"^{SAFE_NAME}$"})

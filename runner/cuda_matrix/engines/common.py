@@ -6,8 +6,9 @@ import os
 import queue
 import threading
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
-from cuda_matrix.model.engine import Launch, Site
+from cuda_matrix.model.engine import OUT, Launch, Site
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import InfrastructureError
@@ -49,7 +50,7 @@ def variables(
         found["TRITON_LIBCUDA_PATH"] = driver
     if driver:
         found["LD_LIBRARY_PATH"] = ":".join(filter(None, [found.get("LD_LIBRARY_PATH"), driver]))
-    return found
+    return found | {**launch.variables}
 
 
 def jit_folder(environment: Environment) -> str:
@@ -99,3 +100,14 @@ def _user() -> str:
         return getpass.getuser()
     except (KeyError, OSError):  # a uid with no name, as in many CI containers
         return "matrix"
+
+
+def shared_paths(launch: Launch) -> dict[str, Path]:
+    """By the variable that names each."""
+    return {**launch.data, **({OUT: launch.out} if launch.out else {})}
+
+
+def refuse_data(launch: Launch) -> None:
+    if launch.data:
+        reason = "A check's `data` is on this machine, and the cell runs on another."
+        raise InfrastructureError(Cause.ENGINE, reason, "Put it in the configuration's folder.")

@@ -42,7 +42,8 @@ class LocalSandbox:
         driver = str(self.driver_folder) if self.driver_folder and launch.gpus else None
         with tempfile.TemporaryDirectory(dir=self.site.home, ignore_cleanup_errors=True) as home:
             site = replace(self.site, home=home)
-            yield common.variables(self.environment, site, launch, {}, driver)
+            paths = {name: str(path) for name, path in common.shared_paths(launch).items()}
+            yield common.variables(self.environment, site, launch, {}, driver) | paths
 
     @contextlib.contextmanager
     def run(self, launch: Launch) -> Iterator[Iterator[str]]:

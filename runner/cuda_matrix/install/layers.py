@@ -3,17 +3,23 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
+from cuda_matrix.catalog import frameworks
 from cuda_matrix.install import disk, scripts
 from cuda_matrix.install.seals import sealed_entry
+from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Layer
 from cuda_matrix.model.errors import tool_error
-from cuda_matrix.model.lock import LAYERS, CondaPackage, Lock, Wheel, identity
+from cuda_matrix.model.host import Host
+from cuda_matrix.model.lock import BUILT, LAYERS, TOOLS, CondaPackage, Lock, Wheel, identity
 from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.uv import Target
 from cuda_matrix.support import processes, versions, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.hashing import digest
@@ -55,26 +61,44 @@ class Installer:
     sources: Sources
     cache: Cache
     progress: Progress
+    # The machines that the cells run on, whose GPUs an extension is built for.
+    hosts: Callable[[], Sequence[Host]]
     # Many cells share a layer, and one look at it serves them all.
     _whole: Once[Path] = field(default_factory=Once)
 
-    def layers(self, lock: Lock, framework: str) -> list[Layer]:
+    def layers(self, cell: Cell, lock: Lock) -> list[Layer]:
+        """All but what is built for this cell."""
+        framework = frameworks.get(cell.framework).title
         titles = {
             "python": f"Python {lock.python}",
             "compiler": "a C compiler",
             "cuda": f"CUDA {lock.cuda}",
             "headers": f"the headers of CUDA {lock.cuda}",
+            "nvcc": "nvcc",
             "cuda-extra": f"more of CUDA {lock.cuda}",
             "cudnn": f"cuDNN {lock.cudnn}",
             "framework": f"{framework} {lock.version}" if lock.version else "NumPy",
             "packages": "your packages",
         }
-        first, *rest = _parts(lock)
-        base = self._layer(titles[first.name], lock, first, None)
-        python = base.path / "bin/python"
-        return [base, *workers.each(lambda p: self._layer(titles[p.name], lock, p, python), rest)]
+        first, *rest = (part for part in _parts(lock) if part.name not in (TOOLS, BUILT))
+        base = self._layer(titles[first.name], cell, lock, first, None)
 
-    def _layer(self, title: str, lock: Lock, part: Part, python: Path | None) -> Layer:
+        def layer(part: Part) -> Layer:
+            return self._layer(titles[part.name], cell, lock, part, base.path / "bin/python")
+
+        return [base, *workers.each(layer, rest)]
+
+    def build_tools(self, cell: Cell, lock: Lock, python: Path) -> Layer:
+        (part,) = (part for part in _parts(lock) if part.name == TOOLS)
+        return self._layer("the build tools", cell, lock, part, python)
+
+    def made(self, title: str, key: str, fill: Callable[[Path], None]) -> Layer:
+        def whole() -> Path:
+            return sealed_entry(self.cache, "layers", key, fill, is_source=True)
+
+        return Layer(title, self._whole.get(key, whole))
+
+    def _layer(self, title: str, cell: Cell, lock: Lock, part: Part, python: Path | None) -> Layer:
         def fill(draft: Path) -> None:
             disk.require(draft, part.download, title)
             with self.progress.task(
@@ -85,30 +109,37 @@ class Installer:
                     # It records URLs, which may hold credentials.
                     shutil.rmtree(draft / "conda-meta")
                 if part.wheels and python:
-                    self._install_wheels(part.wheels, python, draft, lock, task)
-                # The libraries beside them would stand in for the base's.
-                for library in list(draft.rglob("lib*.*")) if part.name == "headers" else ():
-                    if library.is_file() and library.parent.name == "lib":
+                    wheels = [located(wheel, cell) for wheel in part.wheels]
+                    target = Target(python, draft, lock.torch_index, cell.places)
+                    self._install_wheels(wheels, target, task)
+                if part.name in ("headers", "nvcc"):
+                    # It would stand in for the cell's own.
+                    for library in list(draft.rglob("libcudart.so*")):
                         library.unlink()
                 task.status("compiling bytecode")
-                _finish(draft, python or draft / "bin/python", lock.python)
+                finish(draft, python or draft / "bin/python", lock.python)
 
-        def whole() -> Path:
-            return sealed_entry(self.cache, "layers", part.key, fill, is_source=True)
+        return self.made(title, part.key, fill)
 
-        return Layer(title, self._whole.get(part.key, whole))
-
-    def _install_wheels(
-        self, wheels: Sequence[Wheel], python: Path, draft: Path, lock: Lock, task: Task
-    ) -> None:
+    def _install_wheels(self, wheels: Sequence[Wheel], target: Target, task: Task) -> None:
         sizes = {wheel.name: wheel.size or 0 for wheel in wheels}
-        self.sources.uv.install(
-            wheels, python, draft, lock.torch_index, lambda name: task.advance(sizes.pop(name, 0))
-        )
+        self.sources.uv.install(wheels, target, lambda name: task.advance(sizes.pop(name, 0)))
         task.advance(sum(sizes.values()))
 
 
-def _finish(layer: Path, python: Path, version: str) -> None:
+def located(wheel: Wheel, cell: Cell) -> Wheel:
+    """With the credentials of its URL, which the lock leaves out."""
+    urls = (need.requirement.url for need in cell.requirements if need.name == wheel.name)
+    typed = next(filter(None, urls), None)
+    if not (wheel.url and typed):
+        return wheel
+    if typed.startswith("git+"):
+        repository = re.sub(r"(://[^/]*/[^@#]*).*", r"\1", typed)
+        typed = f"{repository}@{wheel.url.rpartition('@')[2]}"
+    return msgspec.structs.replace(wheel, url=typed)
+
+
+def finish(layer: Path, python: Path, version: str) -> None:
     """Removes every trace of where and when the layer was made, and compiles its bytecode."""
     (layer / ".lock").unlink(missing_ok=True)
     for script in layer.glob("bin/*"):

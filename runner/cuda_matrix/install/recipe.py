@@ -1,9 +1,9 @@
 """What a cell is made of, as far as that is known with no download and no container."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from cuda_matrix.catalog import frameworks
-from cuda_matrix.install import existing, folders, packaged
+from cuda_matrix.install import building, existing, folders, packaged, toolkit
 from cuda_matrix.install.folders import FolderLayers
 from cuda_matrix.install.layers import Installer
 from cuda_matrix.model.cell import Cell
@@ -19,12 +19,14 @@ class Recipe:
     folders: FolderLayers
     # Whole already, if it has neither a lock nor an image.
     existing: Environment | None = None
+    # A digest of each local package.
+    local: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, cell: Cell, lock: Lock | None, cache: Cache) -> "Recipe":
         taken = folders.take(cell, cache)
         if lock or cell.image:
-            return cls(cell, lock, taken)
+            return cls(cell, lock, taken, local=building.contents(cell))
         return cls(cell, None, taken, existing.environment(cell, taken, cache))
 
     def install(self, installer: Installer) -> Environment:
@@ -32,5 +34,7 @@ class Recipe:
         if self.existing:
             return self.existing
         assert self.lock
-        installed = installer.layers(self.lock, frameworks.get(self.cell.framework).title)
-        return packaged.environment(self.cell, self.lock, self.folders, installed)
+        cell, lock = self.cell, self.lock
+        environment = packaged.environment(cell, lock, self.folders, installer.layers(cell, lock))
+        environment = toolkit.joined(environment, installer) if cell.compiler else environment
+        return building.added(environment, cell, lock, self.local, installer)

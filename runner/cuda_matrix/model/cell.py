@@ -5,7 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from packaging.specifiers import SpecifierSet
+
+from cuda_matrix.model.project import Need, Needs, Project
 from cuda_matrix.support import versions
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.support.versions import AUTO
 
 # The axes that every cell has. `version` is the framework's.
@@ -46,6 +50,10 @@ class Check:
     run: str
     timeout: float = 600
     needs_gpu: bool = False
+    # Not in its text, which the ids of `include` entries are made from.
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # Folders or files to read, by the variable that names each.
+    data: Mapping[str, LocalPath] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,12 @@ class Cell:
     env: LocalPath | None = None
     image: str | None = None
     base: str | None = None
-    packages: tuple[str, ...] = ()
+    project: Project | None = None
+    packages: tuple[Needs, ...] = ()
+    # nvcc, the headers and a host compiler.
+    compiler: bool = False
+    # Those that are no axis.
+    variables: Mapping[str, str] = field(default_factory=dict)
     checks: tuple[Check, ...] = ()
     features: Features = Features()
     # A known issue fails it.
@@ -75,6 +88,8 @@ class Cell:
     inherits_variables: bool = False
     # Asked for by name, so being unavailable is no mere hole in a cross product.
     included: bool = False
+    # The FILE:LINE of its framework.
+    where: str = field(default="", compare=False)
 
     def __getitem__(self, axis: str) -> Source:
         return self.axes.get(axis, AUTO)
@@ -104,14 +119,29 @@ class Cell:
         return {axis: v for axis, v in self.axes.items() if isinstance(v, LocalPath)}
 
     @property
-    def requirements(self) -> tuple[str, ...]:
-        """All that it asks to have installed beside the framework."""
-        pins = self._of_kind(PACKAGE).items()
-        return (*self.packages, *(name + versions.specifier(version) for name, version in pins))
+    def requirements(self) -> tuple[Need, ...]:
+        """All that it asks to have installed, the axes first."""
+        axes = [
+            Need(name, name + versions.specifier(version), self.where.partition(":")[0])
+            for name, version in self.package_axes.items()
+        ]
+        return (*axes, *(need for entry in self._lists for need in entry.needs))
 
     @property
-    def variables(self) -> dict[str, str]:
-        return self._of_kind(VARIABLE)
+    def package_axes(self) -> dict[str, str]:
+        return self._of_kind(PACKAGE)
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(place for entry in self._lists for place in entry.places))
+
+    @property
+    def all_variables(self) -> dict[str, str]:
+        return {**self.variables, **self._of_kind(VARIABLE)}
+
+    @property
+    def _lists(self) -> tuple[Needs, ...]:
+        return (*filter(None, [self.project]), *self.packages)
 
     def requested(self) -> dict[str, Any]:
         request: dict[str, Any] = {"framework": self.framework}
@@ -119,11 +149,17 @@ class Cell:
             source = self[axis]
             request[axis] = {"path": source.text} if isinstance(source, LocalPath) else source
         extras = {
-            "axes": {axis: value for axis, value in self.named.items() if axis not in AXES},
+            "axes": {
+                axis: hide_credentials(value)
+                for axis, value in self.named.items()
+                if axis not in AXES
+            },
             "env": self.env and self.env.text,
             "image": self.image,
             "base": self.base,
-            "packages": list(self.packages),
+            "project": self.project and self.project.text,
+            "packages": [hide_credentials(entry.text) for entry in self.packages],
+            "compiler": self.compiler,
         }
         return request | {key: value for key, value in extras.items() if value}
 
@@ -158,4 +194,8 @@ def _fits(cell: Cell, axis: str, wanted: Source) -> bool:
     value = cell[axis]
     if isinstance(wanted, LocalPath) or isinstance(value, LocalPath) or AUTO in (wanted, value):
         return wanted == value
-    return wanted == value if axis.startswith(VARIABLE) else versions.begins(value, wanted)
+    if axis.startswith(VARIABLE) or versions.is_range(value):
+        return wanted == value
+    if versions.is_range(wanted):
+        return SpecifierSet(wanted).contains(value, prereleases=True)
+    return versions.begins(value, wanted)

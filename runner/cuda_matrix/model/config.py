@@ -71,6 +71,8 @@ class Config:
     registry: str | None = None
     kubernetes: Cluster = field(default_factory=Cluster)
     warnings: tuple[str, ...] = ()
+    # The versions that each range stands for, by `SUBJECT RANGE`; None if that is not known yet.
+    ranges: Mapping[str, tuple[str, ...] | None] = field(default_factory=dict)
     # From the command line: only matmul and convolution; probing on after the verdict is certain.
     quick: bool = False
     keep_going: bool = False

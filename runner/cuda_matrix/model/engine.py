@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +10,9 @@ from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.host import Gpu, Host
 from cuda_matrix.model.lock import Note
+
+# The variable that names a launch's `out`.
+OUT = "MATRIX_OUT"
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Launch:
     # The same in every run for the same work, so that an engine may pick up what an interrupted
     # run left. None for work that must be done anew.
     key: str | None = None
+    # The user's, which win over ours.
+    variables: Mapping[str, str] = field(default_factory=dict)
+    # Of this machine, by the variable that names each in the cell: to read, and one to write.
+    data: Mapping[str, Path] = field(default_factory=dict)
+    out: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ class Cause(Word):
     PYTHON_ABI = "python-abi"
     KNOWN_BUG = "known-bug"
     CHECK_FAILED = "check-failed"
+    BUILD_FAILED = "build-failed"
     USER_CODE = "user-code"
     OUT_OF_MEMORY = "out-of-memory"
     HARDWARE = "hardware"

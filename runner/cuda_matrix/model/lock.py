@@ -10,7 +10,14 @@ from cuda_matrix.model.errors import CellError
 from cuda_matrix.support.hashing import digest
 
 # The layers of an environment, from the most shared to the least.
-LAYERS = ("python", "compiler", "cuda", "headers", "cuda-extra", "cudnn", "framework", "packages")
+LAYERS = (
+    *("python", "compiler", "cuda", "headers", "nvcc", "cuda-extra", "cudnn"),
+    *("framework", "packages", "tools", "built"),
+)
+# What is built from source for one cell, and what that takes, which stays out of the cell.
+BUILT, TOOLS = "built", "tools"
+# In place of an index's name.
+LOCAL, BY_URL = "local", "url"
 LayerName = Annotated[str, msgspec.Meta(pattern=rf"^({'|'.join(LAYERS)})\Z")]
 # Safe in a requirements file and on a command line.
 Token = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.+!-]*\Z")]
@@ -20,13 +27,15 @@ class Locked(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A key from a later release could change what is installed, so none is passed over."""
 
 
-class Wheel(Locked, frozen=True):
+class Wheel(Locked, frozen=True, omit_defaults=True):
     name: Token
     version: Token
     layer: LayerName
     index: str
     sha256: Token | None
     size: int | None
+    # Less any credentials. A repository's ends in its commit.
+    url: str | None = None
 
 
 class CondaPackage(Locked, frozen=True):
@@ -77,7 +86,8 @@ class Lock(Locked, frozen=True):
 
 def identity(package: CondaPackage | Wheel) -> str:
     """The same for the same file, wherever it is served."""
-    return f"{package.name} {package.version} {package.sha256}"
+    content = package.sha256 or getattr(package, "url", None)
+    return f"{package.name} {package.version} {content}"
 
 
 def host_platform() -> str:

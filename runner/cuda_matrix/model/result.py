@@ -41,7 +41,9 @@ class Requested(_Request, total=False):
     env: str | None
     image: str | None
     base: str | None
+    project: str
     packages: list[str]
+    compiler: bool
 
 
 class Resolved(TypedDict, total=False):

@@ -1,7 +1,7 @@
 """Lays results out with frameworks down and CUDA and cuDNN across."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -15,7 +15,7 @@ from cuda_matrix.support.versions import AUTO
 # A column's CUDA, and its cuDNN if the cells in it asked for one.
 Column = tuple[str, str]
 # Notes that are about the whole run, or that a cell says otherwise, and would only crowd it.
-BACKGROUND = ("host-base", "assumed-driver", "missing", "stopped-early")
+BACKGROUND = ("host-base", "assumed-driver", "missing", "stopped-early", "moved")
 ROOMY_PLACES, PART_COLUMNS = 2500, 12
 
 
@@ -97,7 +97,8 @@ def heading(column: Column) -> list[str]:
 
 
 def _grid(results: list[Result], numbered: bool) -> Grid:
-    places = [(_row(result), _column(result)) for result in results]
+    varying = _varying(results)
+    places = [(_row(result, varying), _column(result)) for result in results]
     taken, cells = Counter(places), {}
     for (row, column), own, result in zip(places, distinct_names(results), results, strict=True):
         # Where two would share a place, each gets a row of its own.
@@ -122,6 +123,12 @@ def _grid(results: list[Result], numbered: bool) -> Grid:
     )
 
 
+def _varying(results: list[Result]) -> set[str]:
+    """The further axes that are not the same in every cell."""
+    pairs = Counter(pair for result in results for pair in result.requested.get("axes", {}).items())
+    return {axis for (axis, _), count in pairs.items() if count < len(results)}
+
+
 def _existing(result: Result) -> str | None:
     return result.requested.get("env") or result.requested.get("image")
 
@@ -130,7 +137,7 @@ def _order(column: Column) -> list[tuple[bool, tuple[int, ...], str]]:
     return [(bool(text) and not text[0].isdigit(), versions.parts(text), text) for text in column]
 
 
-def _row(result: Result) -> str:
+def _row(result: Result, varying: Collection[str]) -> str:
     asked = result.requested
     words = [asked["framework"]]
     existing = _existing(result)
@@ -139,7 +146,8 @@ def _row(result: Result) -> str:
         words.append(version)
     if asked["python"] != AUTO:
         words.append(f"py{asked['python']}")
-    words += [f"{axis.partition('.')[2]}={value}" for axis, value in asked.get("axes", {}).items()]
+    further = asked.get("axes", {}).items()
+    words += [f"{axis.partition('.')[2]}={value}" for axis, value in further if axis in varying]
     return " ".join(words) + (f" in {existing}" if existing else "")
 
 

@@ -58,7 +58,7 @@ class Conda:
         return [version for version in versions if version.replace(".", "").isdigit()]
 
     def solve(self, layers: dict[str, str]) -> list[CondaPackage]:
-        """Solves for one spec a layer. A package belongs to the first layer that needs it."""
+        """`;` parts a layer's specs. A package belongs to the first layer that needs it."""
         return self._solved.get(tuple(layers.items()), lambda: self._solve_layers(layers))
 
     def _solve_layers(self, layers: dict[str, str]) -> list[CondaPackage]:
@@ -66,7 +66,7 @@ class Conda:
         specs: list[str] = []
         records: list[rattler.RepoDataRecord] = []
         for layer, spec in layers.items():
-            specs.append(spec)
+            specs += spec.split(";")
             records = self._solve(specs, pinned=records)
             for record in records:
                 packages.setdefault(record.name.normalized, self._package(record, layer))

@@ -48,8 +48,9 @@ def choose(
     tested = release.framework.tested_with(release.version)
     wanted = tested.cuda if request == AUTO and tested else request
     own_fits = own and (wanted == AUTO or versions.minor(own) == wanted) and not external
-    # Below the first release that comes as wheels, the framework's own pins are the only wheels.
-    if own and own_fits and (request == AUTO or not toolkits.comes_as_wheels(own)):
+    # A build that is made for this CUDA keeps its pins. So does one from before NVIDIA's wheels.
+    is_exact = request == AUTO or release.framework.vendor_builds
+    if own and own_fits and (is_exact or not toolkits.comes_as_wheels(own)):
         return _own(release, own, sources)
     if wanted == AUTO and own:
         wanted = versions.minor(own)

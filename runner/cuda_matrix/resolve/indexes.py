@@ -22,7 +22,7 @@ class Indexes:
     def variables(
         self, torch_index: str | None, packages: Sequence[str], inherited: str = ""
     ) -> dict[str, str]:
-        """`inherited` is the user's own UV_INDEX, which comes after these."""
+        """`packages` are from PyTorch's index. The user's own UV_INDEX is `inherited`."""
         variables = {}
         if self.named:
             named = [f"{name}={url}" for name, url in self.named.items()]
@@ -30,7 +30,7 @@ class Indexes:
         if torch_index and self._pytorch_mirror:
             # Only these pages, because the index also holds stale copies of other packages.
             root = f"{self._pytorch_mirror.rstrip('/')}/{torch_index}"
-            if pages := [f"{root}/{name}/" for name in PYTORCH_PACKAGES if name in packages]:
+            if pages := [f"{root}/{name}/" for name in packages]:
                 variables["UV_FIND_LINKS"] = ",".join(pages)
         return variables
 

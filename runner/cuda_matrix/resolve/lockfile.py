@@ -1,7 +1,7 @@
 """`matrix.lock`: each cell's lock, or the reason that it has none."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import msgspec
 import yaml
 
 from cuda_matrix.model.errors import UnavailableError
-from cuda_matrix.model.lock import Lock, host_platform
+from cuda_matrix.model.lock import Lock, Token, host_platform
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.files import taking_turns, write_whole
 
@@ -28,8 +28,16 @@ class LockEntry:
     asked: str | None = None
 
 
-def read(path: Path) -> dict[str, LockEntry]:
-    """The entries by cell id; none if there is no file."""
+@dataclass(frozen=True)
+class LockFile:
+    # By cell id.
+    entries: dict[str, LockEntry] = field(default_factory=dict)
+    # As `Config.ranges`.
+    ranges: dict[str, tuple[str, ...]] = field(default_factory=dict)
+
+
+def read(path: Path) -> LockFile:
+    """An empty one if there is no file."""
     try:
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
         content = yaml.load(path.read_bytes(), Loader=loader)
@@ -45,9 +53,12 @@ def read(path: Path) -> dict[str, LockEntry]:
             )
         if not content.get("complete"):
             raise UsageError(f"{path}: this lock was cut short. {REMEDY}")
-        return {str(name): _entry(entry) for name, entry in content["cells"].items()}
+        return LockFile(
+            {str(name): _entry(entry) for name, entry in content["cells"].items()},
+            msgspec.convert(content.get("ranges", {}), dict[str, tuple[Token, ...]]),
+        )
     except FileNotFoundError:
-        return {}
+        return LockFile()
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}.") from error
     except DAMAGED as error:
@@ -56,9 +67,12 @@ def read(path: Path) -> dict[str, LockEntry]:
         raise UsageError(f"{where}: this lock is damaged. {REMEDY}") from error
 
 
-def write(path: Path, entries: dict[str, LockEntry]) -> None:
+def write(path: Path, content: LockFile) -> None:
     # One package a line keeps a diff readable, and JSON is YAML.
-    lines = [f"version: {FORMAT_VERSION}", f"platform: {host_platform()}", "cells:"]
+    lines = [f"version: {FORMAT_VERSION}", f"platform: {host_platform()}"]
+    entries, ranges = content.entries, sorted(content.ranges.items())
+    lines += ["ranges:"] * bool(ranges) + [f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in ranges]
+    lines.append("cells:")
     for name, entry in sorted(entries.items()):
         lines += [f"  {json.dumps(name)}:", f"    request: {json.dumps(entry.request)}"]
         fields: dict[str, Any]
@@ -79,10 +93,11 @@ def write(path: Path, entries: dict[str, LockEntry]) -> None:
     write_whole(path, HEADER + "\n".join(lines) + "\n")
 
 
-def add(path: Path, entries: dict[str, LockEntry]) -> None:
+def add(path: Path, more: LockFile) -> None:
     """To the file as it is now, since another run may have added to it meanwhile."""
     with taking_turns(path.parent):
-        write(path, read(path) | entries)
+        now = read(path)
+        write(path, LockFile(now.entries | more.entries, now.ranges | more.ranges))
 
 
 def _entry(fields: dict[str, Any]) -> LockEntry:

@@ -7,24 +7,27 @@ from functools import cached_property
 from typing import Any
 
 from cuda_matrix.catalog import frameworks
-from cuda_matrix.model.cell import AXES, Cell, Features
+from cuda_matrix.model.cell import AXES, PACKAGE, Cell, Features
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
 from cuda_matrix.model.lock import Lock, Resolution
 from cuda_matrix.resolve import completeness, lockfile, mirrors, stack
-from cuda_matrix.resolve.lockfile import LockEntry
+from cuda_matrix.resolve.lockfile import LockEntry, LockFile
 from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.resolve.stack import Request
-from cuda_matrix.support import templates, workers
+from cuda_matrix.support import templates, trees, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.errors import UsageError
+from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.progress import Progress
+from cuda_matrix.support.secrets import hide_credentials
 from cuda_matrix.system import library_folders
 
 BARE_PYTHON = "3.12"
 # Resolving is mostly waiting for an index.
 AT_ONCE = 6
+DESCRIPTIONS = ("pyproject.toml", "setup.cfg", "setup.py", "*req*.txt", "req*/*.txt")
 
 
 def installs_nothing(cell: Cell) -> bool:
@@ -32,7 +35,7 @@ def installs_nothing(cell: Cell) -> bool:
     return bool(cell.env or cell.image) or (
         frameworks.get(cell.framework).native_only
         and "cuda" in cell.folders
-        and not (cell.named.keys() & AXES or cell.requirements or cell.base)
+        and not (cell.named.keys() & AXES or cell.requirements or cell.base or cell.compiler)
     )
 
 
@@ -45,8 +48,9 @@ class Locker:
 
     def resolve(self, cells: Sequence[Cell], mode: Mode) -> dict[str, Resolution]:
         path = self.config.lock_path
-        stored = {} if mode in (Mode.UPGRADE, Mode.IGNORE) else lockfile.read(path)
-        entries = dict(stored)
+        file = LockFile() if mode in (Mode.UPGRADE, Mode.IGNORE) else lockfile.read(path)
+        stored, entries = file.entries, dict(file.entries)
+        ranges = {key: found for key, found in self.config.ranges.items() if found}
         if mode is Mode.REWRITE:
             ids = {cell.id for cell in self.config.cells}
             entries = {name: entry for name, entry in stored.items() if name in ids}
@@ -75,9 +79,10 @@ class Locker:
             # Also when interrupted, but an upgrade that did not finish keeps the old pins.
             unfinished = mode is Mode.UPGRADE and any(r.cell.id not in entries for r in missing)
             if mode in (Mode.REWRITE, Mode.UPGRADE) and not unfinished:
-                lockfile.write(path, entries)
-            elif mode is Mode.ADD and entries != stored:
-                lockfile.add(path, {k: e for k, e in entries.items() if e is not stored.get(k)})
+                lockfile.write(path, LockFile(entries, ranges))
+            elif mode is Mode.ADD and (entries != stored or ranges.keys() - file.ranges.keys()):
+                new = {name: e for name, e in entries.items() if e is not stored.get(name)}
+                lockfile.add(path, LockFile(new, ranges))
         return {cell.id: answers[cell.id] for cell in cells}
 
     def bare_python(self, cache: Cache) -> Lock:
@@ -127,6 +132,9 @@ class Locker:
     def _key(self, request: Request) -> dict[str, Any]:
         key = request.cell.requested()
         key.pop("base", None)
+        of_packages = {a: v for a, v in key.pop("axes", {}).items() if a.startswith(PACKAGE)}
+        key |= {"axes": of_packages} if of_packages else {}
+        key |= {"files": files} if (files := _declared(request.cell)) else {}
         # Only where `features:` changes them, so that a lock from before that key still holds.
         needed = completeness.libraries(request.cell)
         if needed != completeness.libraries(replace(request.cell, features=Features())):
@@ -137,6 +145,21 @@ class Locker:
             "channels": mirrors.channel_names(self.config.channels),
             "indexes": list(self.config.indexes),
         }
+
+
+def _declared(cell: Cell) -> str | None:
+    """A digest of what its files ask for, if it names any. A package's other source is no part."""
+    needs, project = cell.requirements, cell.project
+    if not (project or cell.places or any(need.is_movable or need.path for need in needs)):
+        return None
+    unread = [need.path for need in needs if need.path and not need.is_read]
+    described = [file for path in unread for kind in DESCRIPTIONS for file in path.glob(kind)]
+    return digest(
+        [(hide_credentials(n.text), n.is_constraint, n.is_optional, n.build_needs) for n in needs],
+        list(map(hide_credentials, cell.places)),
+        project and (project.cuda, project.cudnn, project.python, project.pythons),
+        [trees.content(path) for path in sorted([*unread, *described]) if path.is_file()],
+    )
 
 
 def _request(cell: Cell) -> Request:

@@ -10,3 +10,7 @@ class Mode(Enum):
     REWRITE = auto()  # also retry what was unavailable, and drop cells that are gone
     UPGRADE = auto()  # resolve everything afresh
     IGNORE = auto()  # the same, and write nothing
+
+    @classmethod
+    def of_run(cls, locked: bool) -> "Mode":
+        return cls.FROZEN if locked else cls.ADD

@@ -12,6 +12,10 @@ from packaging.utils import parse_wheel_filename
 class NoSolution(Exception):
     """The indexes answered, and they hold nothing that fits."""
 
+    def __init__(self, gist: str, output: str = "") -> None:
+        super().__init__(gist)
+        self.output = output
+
 
 class BuildFailed(NoSolution):
     """A source distribution had to be run to learn its dependencies, and did not run."""
@@ -31,6 +35,10 @@ class Query:
     before: datetime | None = None
     undated: tuple[str, ...] = ()
     torch_index: str | None = None
+    # As `Needs.places`.
+    places: tuple[str, ...] = ()
+    # What a setup.py may import without saying so.
+    for_builds: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Pin:
     sha256: str | None
     size: int | None
     uploaded: datetime | None
+    is_source: bool = False
+    url: str | None = None
 
     def __str__(self) -> str:
         return f"{self.name}=={self.version}"
@@ -53,13 +63,20 @@ def pin_from_pylock(package: dict[str, Any], index: str) -> Pin:
     """One version can be several files, so the lock names the one that an installer prefers."""
     wheels = package.get("wheels")
     file = max(wheels, key=_preference) if wheels else package.get("sdist", {})
+    file, url = package.get("archive", file), package.get("archive", {}).get("url")
+    if vcs := package.get("vcs"):
+        url = f"{vcs['type']}+{vcs['url'].removeprefix('git+')}@{vcs['commit-id']}"
+    if folder := (vcs or file).get("subdirectory"):
+        url = f"{url}#subdirectory={folder}"
     return Pin(
         name=package["name"],
-        version=package["version"],
+        version=package.get("version", "0"),
         index=index,
         sha256=file.get("hashes", {}).get("sha256"),
         size=file.get("size"),
         uploaded=file.get("upload-time"),
+        is_source=not wheels and ".whl" not in (url or ""),
+        url=url,
     )
 
 

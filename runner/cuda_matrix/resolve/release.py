@@ -1,5 +1,6 @@
 """Chooses the framework's build, release and Python, and learns what it asks for by itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from packaging.version import Version
 from cuda_matrix.catalog import frameworks, libraries
 from cuda_matrix.catalog.frameworks import Build, Framework
 from cuda_matrix.model.cell import Cell
-from cuda_matrix.model.errors import UnavailableError
+from cuda_matrix.model.errors import InfrastructureError, UnavailableError
 from cuda_matrix.model.lock import Note
 from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
 from cuda_matrix.resolve.sources import Sources
@@ -46,16 +47,49 @@ class Release:
         return next((pin.version for pin in pins), None)
 
 
-def choose(cell: Cell, cuda: str, driver_cuda: str | None, sources: Sources) -> Release:
+@dataclass(frozen=True)
+class Limits:
+    """What a cell's requirements leave open."""
+
+    # The best first.
+    pythons: Sequence[str]
+    releases: str = ""
+
+
+def choose(
+    cell: Cell, cuda: str, driver_cuda: str | None, limits: Limits, sources: Sources
+) -> Release:
     """The newest release that fits the request, in the first build that has one."""
     framework = frameworks.get(cell.framework)
     builds = [b for b in framework.builds if cell.version == AUTO or cell.version in b.versions]
     fitting = _fitting(builds, cuda, driver_cuda)
     for build in fitting:
-        pins = _newest_by_python(cell, build, _pythons(cell, sources), sources)
+        pins = _newest_by_python(cell, build, limits, sources)
         if pins:
             return _resolve(framework, build, pins, sources)
     raise _no_release(cell, framework, builds, fitting, cuda, sources)
+
+
+def of_vendor(release: Release, cuda: str, may_be_built_in: bool, sources: Sources) -> Release:
+    """The vendor's own build of this release for this CUDA, if there is one and it can be had."""
+    version, python = Version(release.version).public, release.query.python
+    builds = (b for b in release.framework.vendor_builds if may_be_built_in or not b.built_in)
+    build = next(
+        (b for b in builds if version in b.versions and "." in cuda and cuda in b.cuda), None
+    )
+    if build is None:
+        return release
+    try:
+        if pin := _newest(build, SpecifierSet(f"=={version}"), python, sources):
+            return _resolve(release.framework, build, {python: pin}, sources)
+        why = "is not on its index"
+    except InfrastructureError:
+        why = "could not be reached"
+    text = (
+        f"{release.framework.title}'s own build for CUDA {build.cuda} {why}, so this is {release}"
+    )
+    note = Note("not-vendor-build", f"{text} with other libraries")
+    return replace(release, notes=(*release.notes, note))
 
 
 def _fitting(builds: list[Build], cuda: str, driver_cuda: str | None) -> list[Build]:
@@ -67,7 +101,7 @@ def _fitting(builds: list[Build], cuda: str, driver_cuda: str | None) -> list[Bu
     return sorted(plain, key=lambda build: versions.cut(build.cuda.first, 1) not in supported)
 
 
-def _pythons(cell: Cell, sources: Sources) -> list[str]:
+def pythons_for(cell: Cell, sources: Sources) -> list[str]:
     wanted = [p for p in sources.pythons if cell.python == AUTO or versions.agree(p, cell.python)]
     if not wanted:
         nearest = " or ".join(versions.neighbours(cell.python, sources.pythons))
@@ -77,11 +111,9 @@ def _pythons(cell: Cell, sources: Sources) -> list[str]:
     return wanted
 
 
-def _newest_by_python(
-    cell: Cell, build: Build, pythons: list[str], sources: Sources
-) -> dict[str, Pin]:
+def _newest_by_python(cell: Cell, build: Build, limits: Limits, sources: Sources) -> dict[str, Pin]:
     """The newest release that any of the Pythons can install, for each Python that can."""
-    specifiers = build.versions.specifiers
+    specifiers, pythons = build.versions.specifiers & limits.releases, limits.pythons
     if cell.version != AUTO:
         specifiers &= versions.specifier(cell.version)
     pins = workers.each(lambda python: _newest(build, specifiers, python, sources), pythons)
@@ -154,11 +186,8 @@ def _no_release(
     title = framework.title if cell.version == AUTO else f"{framework.title} {cell.version}"
 
     def pythons(build: Build) -> list[str]:
-        return list(
-            _newest_by_python(
-                cell, msgspec.structs.replace(build, index=None), sources.pythons, sources
-            )
-        )
+        plain = msgspec.structs.replace(build, index=None)
+        return list(_newest_by_python(cell, plain, Limits(sources.pythons), sources))
 
     if cell.python != AUTO:
         for build in fitting:

@@ -1,20 +1,21 @@
 """Resolves one cell: the framework as of its release date, on the CUDA and cuDNN asked for."""
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
+import msgspec
 
 from cuda_matrix.catalog import features, libraries
 from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.errors import UnavailableError
-from cuda_matrix.model.lock import CondaPackage, Lock, Note, Wheel
-from cuda_matrix.resolve import completeness, cuda, cudnn, release
+from cuda_matrix.model.lock import BUILT, BY_URL, LOCAL, TOOLS, CondaPackage, Lock, Note, Wheel
+from cuda_matrix.resolve import compiler, completeness, cuda, cudnn, limits, moving, release
 from cuda_matrix.resolve.cuda import Supply
-from cuda_matrix.resolve.query import NoSolution, Pins, Query
-from cuda_matrix.resolve.release import COMPILED, Release, never
+from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
+from cuda_matrix.resolve.release import Limits, Release, never
+from cuda_matrix.resolve.requirements import Requirements
 from cuda_matrix.resolve.sources import Sources, python_spec
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import AUTO
@@ -32,8 +33,28 @@ class Request:
 def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock:
     """Raises UnavailableError if there is no such combination."""
     cell = request.cell
+    allowed = limits.of(cell, sources)
+    lock, from_source = _resolve(request, driver_cuda, allowed, sources)
+    # What its requirements depend on may have wheels only for another Python.
+    own = versions.minor(lock.python)
+    others = [own, *(python for python in allowed.pythons if python != own)]
+    ranked = limits.by_wheels(others, from_source, cell, sources) if from_source else others
+    if ranked[0] != own:
+        with contextlib.suppress(UnavailableError):
+            better = [python for python in ranked if python in allowed.pythons[:5]]
+            again, left = _resolve(request, driver_cuda, replace(allowed, pythons=better), sources)
+            return again if len(left) < len(from_source) and again.version == lock.version else lock
+    return lock
+
+
+def _resolve(
+    request: Request, driver_cuda: str | None, allowed: Limits, sources: Sources
+) -> tuple[Lock, list[str]]:
+    """With those of the user's packages that have no wheel."""
+    cell, is_packaged = request.cell, request.cuda_from == "packages"
     wanted = request.found.get("cuda") or cell.named.get("cuda", AUTO)
-    chosen = release.choose(cell, wanted, driver_cuda, sources)
+    chosen = release.choose(cell, wanted, driver_cuda, allowed, sources)
+    chosen = release.of_vendor(chosen, wanted, is_packaged and cell["cudnn"] == AUTO, sources)
     chosen = completeness.completed(cell, chosen, sources)
     if chosen.build.built_in and request.cuda_from == "path":
         raise UnavailableError(
@@ -41,44 +62,58 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
         )
     try:
         toolkit = cuda.choose(wanted, request.cuda_from, chosen, driver_cuda, sources)
+        toolkit = _with_axes(toolkit, cell, sources)
         assert toolkit.version
+        layers, notes = dict[str, str](), list[Note]()
+        if cell.compiler:
+            layers, notes = compiler.layers(toolkit.version, is_packaged, sources)
         dnn = cudnn.choose(
             cell["cudnn"], request.found.get("cudnn"), toolkit.version, chosen, sources
         )
-        stack = sources.uv.compile(_query(chosen, toolkit, dnn))
-        pins = (
-            _with_packages(cell, chosen, toolkit, dnn, stack, sources)
-            if cell.requirements
-            else stack
-        )
-        only_headers = Query((toolkit.headers or "",), dependencies=False)
-        headers = sources.uv.compile(only_headers) if toolkit.headers else {}
-        conda = _conda(cell, chosen, toolkit, dnn, pins, sources)
+        query = _query(chosen, toolkit, dnn)
+        stack = sources.uv.compile(query)
+        beside = Requirements(cell, chosen, toolkit, query, stack, sources)
+        pins = beside.resolve() if cell.requirements else stack
+        wheels = [_wheel(pin, _layer(pin, stack, cell)) for pin in pins.values()]
+        if any(wheel.layer == BUILT for wheel in wheels):
+            wheels += [_wheel(pin, TOOLS) for pin in beside.build_tools(pins).values()]
+        if toolkit.headers:
+            headers = sources.uv.compile(Query((toolkit.headers,), dependencies=False))
+            wheels += [_wheel(pin, "headers") for pin in headers.values()]
+        conda = _conda(cell, chosen, toolkit, dnn, pins, layers, sources)
     except NoSolution as refusal:
         raise UnavailableError(
             f"{chosen} cannot be installed as asked: {refusal}",
             "Try `auto` for one axis at a time.",
         ) from refusal
     _verify(chosen, toolkit, dnn, pins)
-    return Lock(
+    lock = Lock(
         version=None if chosen.framework.native_only else pins[chosen.build.package].version,
         cuda=toolkit.version,
         cudnn=dnn.version,
         python=next(package.version for package in conda if package.name == "python"),
         cuda_from="framework" if chosen.build.built_in else request.cuda_from,
         torch_index=chosen.build.index,
-        notes=(
-            *chosen.notes,
-            *toolkit.notes,
-            *dnn.notes,
-            *_overridden(chosen, toolkit, dnn, sources),
-        ),
+        notes=(*chosen.notes, *toolkit.notes, *dnn.notes, *notes, *beside.notes),
         conda=tuple(conda),
-        wheels=tuple(
-            Wheel(name, pin.version, _layer(name, stack, headers), pin.index, pin.sha256, pin.size)
-            for name, pin in sorted((pins | headers).items())
-        ),
+        wheels=tuple(sorted(wheels, key=lambda wheel: wheel.name)),
     )
+    notes = [*_overridden(chosen, toolkit, dnn, sources), *moving.note(cell, pins, lock.versions)]
+    own = (pin for name, pin in pins.items() if name not in stack and pin.uploaded)
+    from_source = [str(pin) for pin in own if pin.is_source]
+    return msgspec.structs.replace(lock, notes=(*lock.notes, *notes)), from_source
+
+
+def _with_axes(toolkit: Supply, cell: Cell, sources: Sources) -> Supply:
+    """A library of NVIDIA's that is an axis takes the place of the release's own."""
+    pins = {}
+    for name, version in cell.package_axes.items():
+        if name.startswith("nvidia-"):
+            found = sources.uv.compile(
+                Query((name + versions.specifier(version),), dependencies=False)
+            )
+            pins[name] = found[name].version
+    return replace(toolkit, wheels=(*toolkit.wheels, *pins), pins={**toolkit.pins, **pins})
 
 
 def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
@@ -106,38 +141,17 @@ def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:
     )
 
 
-def _with_packages(
-    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, stack: Pins, sources: Sources
-) -> Pins:
-    """The user's packages are today's, and move the framework's dependencies only if they must."""
-    named = {canonicalize_name(Requirement(package).name) for package in cell.requirements}
-    base = _query(chosen, toolkit, dnn)
-    query = replace(
-        base,
-        requirements=(*base.requirements, *cell.requirements),
-        wheels_only=(*COMPILED, chosen.build.binary),
-    )
-    # What they ask for through the toolkit's metapackage, which is itself kept out.
-    open_to_it = tuple(pin for pin in query.overrides if pin != never(TOOLKIT_WHEEL))
-    major = (f"{TOOLKIT_WHEEL}=={versions.major(toolkit.version or '')}.*",)
-    asked = sources.uv.try_compile(replace(query, overrides=open_to_it, constraints=major)) or {}
-    parts = sorted(asked.keys() & toolkit.pins.keys()) if TOOLKIT_WHEEL in asked else []
-    query = replace(query, requirements=(*query.requirements, *parts))
-    held = [str(pin) for name, pin in stack.items() if name not in named]
-    fragile = [pin for pin in held if pin.startswith(("nvidia-", "numpy==", "protobuf=="))]
-    for constraints in (held, fragile, [pin for pin in held if pin.startswith("nvidia-")]):
-        try:
-            return sources.uv.compile(replace(query, constraints=tuple(constraints)))
-        except NoSolution as refusal:
-            reason = f"`packages:` cannot be installed beside {chosen}: {refusal}"
-    raise UnavailableError(reason, "Check their names and loosen their versions.")
-
-
 def _conda(
-    cell: Cell, chosen: Release, toolkit: Supply, dnn: Supply, pins: Pins, sources: Sources
+    cell: Cell,
+    chosen: Release,
+    toolkit: Supply,
+    dnn: Supply,
+    pins: Pins,
+    compilers: dict[str, str],
+    sources: Sources,
 ) -> list[CondaPackage]:
     python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
-    layers = {"python": python_spec(python)}
+    layers = {"python": python_spec(python), **compilers}
     if completeness.compiles(pins):
         layers["compiler"] = features.compiler()
     if toolkit.conda or dnn.conda:
@@ -191,12 +205,15 @@ def _overridden(chosen: Release, toolkit: Supply, dnn: Supply, sources: Sources)
     return notes
 
 
-def _layer(name: str, stack: Pins, headers: Pins) -> str:
-    family = libraries.family_of_wheel(name)
-    if name in headers:
-        return "headers"
+def _wheel(pin: Pin, layer: str) -> Wheel:
+    return Wheel(pin.name, pin.version, layer, pin.index, pin.sha256, pin.size, pin.url)
+
+
+def _layer(pin: Pin, stack: Pins, cell: Cell) -> str:
+    name, family = pin.name, libraries.family_of_wheel(pin.name)
     if name not in stack:
-        return "packages"
+        is_built = pin.is_source and (cell.compiler or pin.index in (LOCAL, BY_URL))
+        return BUILT if is_built else "packages"
     if family == "cudnn":
         return "cudnn"
     if family in libraries.CORE:

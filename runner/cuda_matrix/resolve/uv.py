@@ -1,11 +1,13 @@
 """The only module that runs uv."""
 
+import json
 import os
 import platform
 import re
 import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import InfrastructureError, tool_error
 from cuda_matrix.model.lock import Wheel
 from cuda_matrix.resolve import mirrors
-from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
+from cuda_matrix.resolve.indexes import PYTORCH_INDEX, PYTORCH_PACKAGES, Indexes
 from cuda_matrix.resolve.query import BuildFailed, NoSolution, Pin, Pins, Query, pin_from_pylock
 from cuda_matrix.support import processes
 from cuda_matrix.support.cache import Cache
@@ -30,10 +32,25 @@ NOT_INHERITED = re.compile(
     r"VIRTUAL_ENV|CONDA_PREFIX|UV_(.*OVERRIDE|.*CONSTRAINT|EXCLUDE.*|TORCH_BACKEND|.*PYTHON.*"
     r"|RESOLUTION|PRERELEASE|NO_CACHE|COMPILE_BYTECODE|REQUIRE_HASHES|NO_VERIFY_HASHES|NO_PROGRESS)"
 )
+FOR_FETCHING = re.compile(
+    r"UV_.*|GIT_(SSH|SSL|ASKPASS|CONFIG).*|SSH_AUTH_SOCK|SSL_.*|NETRC|HOME|XDG_CONFIG_HOME|TMPDIR"
+    r"|(?i:\w+_proxy)"
+)
 UNREACHABLE = re.compile(
     r"network was disabled|could not be queried|returned a 40[13]|Failed to fetch|error sending"
+    r"|Git operation failed"
 )
 NETWORK_ADVICE = "Check the network, the proxy, the index and its credentials, then run again."
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where packages go, and where they may come from beside the configuration's indexes."""
+
+    python: Path
+    prefix: Path
+    torch_index: str | None
+    places: tuple[str, ...]
 
 
 class Uv:
@@ -76,50 +93,94 @@ class Uv:
     def install(
         self,
         wheels: Sequence[Wheel],
-        python: Path,
-        prefix: Path,
-        torch_index: str | None,
+        target: Target,
         downloaded: Callable[[str], None],
     ) -> None:
-        """Hard-links exactly these files from uv's cache into `prefix`."""
-        arguments = ["install", "--no-deps", "--link-mode=hardlink", f"--python={python}"]
-        arguments += [f"--prefix={prefix}", *["--require-hashes"] * all(w.sha256 for w in wheels)]
-        if not any(wheel.index == PYTORCH_INDEX for wheel in wheels):
-            torch_index = None
-        output = []
-        variables = self._variables(torch_index, [wheel.name for wheel in wheels])
+        """Hard-links exactly these files from uv's cache."""
+        options = ["--link-mode=hardlink", *["--require-hashes"] * all(w.sha256 for w in wheels)]
+        lines = [requirement(wheel) for wheel in wheels]
+        status, output = self._install(wheels, lines, target, options, downloaded)
+        if status != 0:
+            raise _failure("Installing wheels failed", output)
+
+    def build(
+        self, wheel: Wheel, target: Target, variables: Mapping[str, str], held: Sequence[str]
+    ) -> str | None:
+        """Builds and installs one package, and returns what was printed if that fails.
+
+        It is built among the cell's own packages. Only if they lack its tools does it get an
+        environment of its own, with `held`.
+        """
+        # uv's cache would give the same wheel whatever framework it was built against.
+        options, lines = ["--no-cache", "--link-mode=copy"], [requirement(wheel)]
         with tempfile.TemporaryDirectory() as folder:
-            arguments += ["-r", _list(folder, "wheels", list(map(requirement, wheels)))]
-            with processes.started(
-                self._command(arguments, torch_index), variables, "/"
-            ) as process:
+            for way in ("--no-build-isolation", f"--build-constraint={_list(folder, 'b', held)}"):
+                status, output = self._install(
+                    [wheel], lines, target, [*options, way], lambda _: None, variables
+                )
+                if status == 0 or "No module named" not in output:
+                    break
+        if status != 0 and re.search(r"Git operation failed|Failed to (fetch|download `)", output):
+            raise _failure(f"Fetching {wheel.name} failed", output.replace("Failed to build", ""))
+        return output if status else None
+
+    def _install(
+        self,
+        wheels: Sequence[Wheel],
+        lines: Sequence[str],
+        target: Target,
+        options: list[str],
+        downloaded: Callable[[str], None],
+        own: Mapping[str, str] | None = None,
+    ) -> tuple[int, str]:
+        """With variables of its `own`, it keeps only those that reach the indexes."""
+        arguments = ["install", "--no-deps", f"--python={target.python}", *options]
+        of_torch = [wheel.name for wheel in wheels if wheel.index == PYTORCH_INDEX]
+        torch_index, output = target.torch_index if of_torch else None, []
+        variables = self._variables(torch_index, of_torch, target.places)
+        if own is not None:
+            variables = {k: v for k, v in variables.items() if FOR_FETCHING.fullmatch(k)} | {**own}
+        with tempfile.TemporaryDirectory() as folder:
+            listed = _list(folder, "wheels", [*target.places, *lines])
+            arguments += [f"--prefix={target.prefix}", "-r", listed]
+            command = self._command(arguments, torch_index)
+            with processes.started(command, variables, "/") as process:
                 for line in process.stderr or ():
                     output.append(line)
                     if match := re.match(r"\s*Downloaded (\S+)", line):
                         downloaded(match[1])
-        if process.returncode != 0:
-            raise _failure("Installing wheels failed", "".join(output))
+        return process.returncode, "".join(output)
 
     def _compile(self, query: Query) -> Pins:
-        try:
-            return self._compile_with(Path(sys.executable), query)
-        except BuildFailed:
-            if self._interpreter is None:
-                raise
-            # An old setup.py may refuse any Python that is newer than itself.
-            return self._compile_with(self._interpreter(query.python), query)
+        python, importing = Path(sys.executable), list[str]()
+        while True:
+            try:
+                return self._compile_with(python, query, importing)
+            except BuildFailed as failure:
+                named = re.search(r"Failed to build `([\w.-]+)", failure.output)
+                if self._interpreter and python == Path(sys.executable):
+                    # An old setup.py may refuse any Python that is newer than itself.
+                    python = self._interpreter(query.python)
+                elif named and named[1] not in importing and query.for_builds:
+                    importing.append(named[1])
+                else:
+                    raise
 
-    def _compile_with(self, python: Path, query: Query) -> Pins:
+    def _compile_with(self, python: Path, query: Query, importing: Sequence[str]) -> Pins:
+        """The packages that are `importing` get more than they ask for to tell their own needs."""
         with tempfile.TemporaryDirectory() as folder:
-            arguments = ["compile", _list(folder, "requirements", query.requirements)]
+            more = [f"{json.dumps(name)} = {json.dumps(query.for_builds)}\n" for name in importing]
+            Path(folder, "uv.toml").write_text("".join(["[extra-build-dependencies]\n", *more]))
+            arguments = ["compile", _list(folder, "wanted", [*query.places, *query.requirements])]
             arguments += ["-c", _list(folder, "constraints", query.constraints)]
             arguments += ["--override", _list(folder, "overrides", query.overrides)]
             arguments += [f"--python={python}", *_compile_options(query)]
-            packages = tomllib.loads(self._run([*arguments, "--format=pylock.toml"], query))
+            packages = tomllib.loads(self._run([*arguments, "--format=pylock.toml"], query, folder))
             sources = {}
             # Only the other format says which index each package is from.
             if self._indexes.named and query.dependencies:
-                listing = self._run([*arguments, "--emit-index-annotation", "--no-annotate"], query)
+                arguments += ["--emit-index-annotation", "--no-annotate"]
+                listing = self._run(arguments, query, folder)
                 sources = dict(
                     re.findall(r"^([\w.-]+)==.*\n\s+# from (\S+)", listing, re.MULTILINE)
                 )
@@ -136,16 +197,19 @@ class Uv:
             for package in packages.get("packages", ())
         }
 
-    def _run(self, arguments: list[str], query: Query) -> str:
-        names = [Requirement(requirement).name for requirement in query.requirements]
+    def _run(self, arguments: list[str], query: Query, folder: str) -> str:
+        wanted = {Requirement(text).name: text for text in query.requirements}
+        names = [name for name in wanted if name in PYTORCH_PACKAGES or "+cu" in wanted[name]]
+        # A setup.py that makes an extension asks for it, though nothing is compiled yet.
+        variables = {"CUDA_HOME": folder} | self._variables(query.torch_index, names, query.places)
         command = self._command(arguments, query.torch_index)
         # Away from any project whose own uv settings would apply.
-        done = processes.run(command, self._variables(query.torch_index, names), "/")
+        done = processes.run(command, variables, folder)
         if done.returncode == 0:
             return done.stdout
         for words, refusal in (("No solution found", NoSolution), ("Failed to build", BuildFailed)):
             if words in done.stderr and not UNREACHABLE.search(done.stderr):
-                raise refusal(_gist(done.stderr))
+                raise refusal(_gist(done.stderr), done.stderr)
         raise _failure("An index could not be read", done.stderr)
 
     def _command(self, arguments: list[str], torch_index: str | None) -> list[str]:
@@ -159,19 +223,24 @@ class Uv:
             *self._indexes.options(torch_index),
         ]
 
-    def _variables(self, torch_index: str | None, names: Sequence[str]) -> dict[str, str]:
+    def _variables(
+        self, torch_index: str | None, of_torch: Sequence[str], places: Sequence[str]
+    ) -> dict[str, str]:
         """Indexes go here and not on the command line, where anyone could read a password."""
         variables = {k: v for k, v in os.environ.items() if not NOT_INHERITED.fullmatch(k)}
         variables |= mirrors.uv_variables(ranked=bool(self._indexes.named))
+        if places:
+            # As pip takes them.
+            variables.setdefault("UV_INDEX_STRATEGY", "unsafe-best-match")
         variables |= {"UV_CACHE_DIR": str(self._cache.folder("uv")), "UV_PYTHON_DOWNLOADS": "never"}
         return variables | self._indexes.variables(
-            torch_index, names, variables.get("UV_INDEX", "")
+            torch_index, of_torch, variables.get("UV_INDEX", "")
         )
 
 
 def requirement(wheel: Wheel) -> str:
     checksum = f" --hash=sha256:{wheel.sha256}" if wheel.sha256 else ""
-    return f"{wheel.name}=={wheel.version}{checksum}"
+    return wheel.name + (f" @ {wheel.url}" if wheel.url else f"=={wheel.version}") + checksum
 
 
 def _compile_options(query: Query) -> list[str]:

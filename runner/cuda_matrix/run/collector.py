@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from cuda_matrix.analysis import packages, recognition
-from cuda_matrix.model.engine import Launch
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.errors import tool_error
 from cuda_matrix.model.events import CompilingPtx, ProbeFailed
@@ -37,15 +36,7 @@ def observe(
     unfinished: Callable[[Observations], None] = lambda _: None,
 ) -> Observations:
     """Raises if the probes do not finish; `log` and `unfinished` then get what came."""
-    sandbox, host = plan.prepared.sandbox, plan.placement.host
-    argument = json.dumps(plan.to_json(), separators=(",", ":"))
-    launch = Launch(
-        command=[plan.native_python, sandbox.site.probes, "run", argument],
-        gpus=plan.placement.gpus,
-        with_project=bool(plan.checks),
-        host=host,
-        key=key,
-    )
+    sandbox, launch = plan.prepared.sandbox, plan.launch(key)
     activity: Activity = "check" if plan.checks else "probe"
     doing = "Checking" if plan.checks else "Probing"
     title = f"{doing} {plan.prepared.cell.id} {_where(plan.placement)}"

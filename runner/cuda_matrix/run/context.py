@@ -17,6 +17,7 @@ from cuda_matrix.model.lock import Resolution
 from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.support import leases, versions
 from cuda_matrix.support.cache import Cache
+from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.files import StrPath
 from cuda_matrix.support.progress import Progress
 from cuda_matrix.system import devices
@@ -37,8 +38,6 @@ class Context(contextlib.ExitStack):
         super().__init__()
         self.config = config if isinstance(config, Config) else load(Path(config))
         self.progress, self.cache = progress, Cache.default()
-        for warning in self.config.warnings:
-            progress.warn(warning)
         self._options = None if engine is None else EngineOptions(**engine)
         self._survey: Callable[[], Host] = devices.survey
         if self._options:
@@ -48,9 +47,32 @@ class Context(contextlib.ExitStack):
     def select(self, only: Sequence[str], shard: tuple[int, int] | None) -> list[Cell]:
         return selection.select(self.config, only, shard)
 
+    def expand(self, mode: Mode | None) -> None:
+        """Puts releases in the place of ranges. With no mode, only those that the lock has."""
+        config = self.config
+        if config.ranges:
+            from cuda_matrix.resolve import lockfile
+
+            known = {} if mode is Mode.UPGRADE else lockfile.read(config.lock_path).ranges
+            missing = [key for key in config.ranges if key not in known]
+            if missing and mode is Mode.FROZEN:
+                raise UsageError(
+                    f"--locked: {config.lock_path} does not cover {missing[0]}. Run `matrix lock`."
+                )
+            if missing and mode:
+                from cuda_matrix.resolve import ranges
+
+                with self.progress.task("resolve", "Expanding the ranges"):
+                    known |= {key: ranges.expand(key, self.sources) for key in missing}
+            self.config = load(config.path, known)
+        for key in (key for key, found in self.config.ranges.items() if found is None):
+            self.progress.warn(f"{key} is listed as one cell: `matrix lock` expands it.")
+        for warning in self.config.warnings:
+            self.progress.warn(warning)
+
     def resolve(self, cells: Sequence[Cell], locked: bool) -> list[tuple[Cell, Resolution]]:
         """Each cell with its lock, from matrix.lock or, unless `locked`, added to it."""
-        found = self.locker.resolve(cells, Mode.FROZEN if locked else Mode.ADD)
+        found = self.locker.resolve(cells, Mode.of_run(locked))
         return [(cell, found[cell.id]) for cell in cells]
 
     def pipeline(
@@ -67,6 +89,9 @@ class Context(contextlib.ExitStack):
         prober = Prober(GpuSlots(config.shapes, engine.at_once), self.progress)
         kept = ResultCache(Keys(config, engine), self.cache, fresh) if keep else None
         return Pipeline(config, engine, self.locker, self.installer, prober, kept, out)
+
+    def _hosts(self) -> Sequence[Host]:
+        return self.engine.hosts() if self._options else [self.host]
 
     @cached_property
     def host(self) -> Host:
@@ -87,13 +112,13 @@ class Context(contextlib.ExitStack):
     def installer(self) -> "Installer":
         from cuda_matrix.install.layers import Installer
 
-        return Installer(self.sources, self.cache, self.progress)
+        return Installer(self.sources, self.cache, self.progress, self._hosts)
 
     @cached_property
     def locker(self) -> "Locker":
         from cuda_matrix.resolve.locking import Locker
 
-        hosts = self.engine.hosts() if self._options else [self.host]
+        hosts = self._hosts()
         # `auto` must suit every driver that the cell will meet.
         cuda = min((host.cuda for host in hosts if host.cuda), key=versions.parts, default=None)
         return Locker(self.config, self.sources, cuda, self.progress)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -50,6 +51,17 @@ class OutFolder:
             for name, kind in REPORTS.items():
                 if pages:
                     write_whole(self.path / name, pages(kind, whole.results))
+
+    def for_checks(self, cell: Cell, placement: Placement) -> Path:
+        """An empty folder for each of the cell's checks, inside the one that is returned."""
+        folder = self.path.absolute() / "outputs" / _log_name(cell, placement)
+        shutil.rmtree(folder, ignore_errors=True)
+        for check in cell.checks:
+            (folder / check.name).mkdir(parents=True)
+            if cell.image:
+                # It runs as a user of its own.
+                (folder / check.name).chmod(0o777)
+        return folder
 
     def write_log(self, cell: Cell, placement: Placement, record: Record) -> str | None:
         """Returns the log's path inside the folder; None if the disk has no room for it."""

@@ -126,7 +126,7 @@ class Pipeline:
         contents = image.ImageContents.read(cell, self.engine.prepare(image.bare(cell)))
         label, layers = contents.label(), []
         if not contents.can_run_probes:
-            layers = self.installer.layers(self.locker.bare_python(self.installer.cache), "cublas")
+            layers = self.installer.layers(Cell(), self.locker.bare_python(self.installer.cache))
         return contents.environment(label, layers)
 
     def _run(self, job: Job, plan: ProbePlan) -> CellRun:
@@ -138,7 +138,8 @@ class Pipeline:
                 so_far.append(record)
                 if cell.checks and not self._would_only_compile(record):
                     record = replace(record, log=copy.deepcopy(record.log))
-                    record = self.prober.check(replace(plan, checks=cell.checks), record)
+                    out = self.out.for_checks(cell, placement) if self.out else None
+                    record = self.prober.check(replace(plan, checks=cell.checks, out=out), record)
                 elif cell.checks:
                     record = replace(record, notes=(*record.notes, NO_CHECKS))
                 return self._judged(job, placement, record, cached)

@@ -3,19 +3,19 @@
 native → the framework at full precision → at its defaults → packages → CPU control → checks
 """
 
+import json
 import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
-
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
 
 from cuda_matrix.analysis import compatibility
 from cuda_matrix.catalog import features, frameworks, libraries, packages, toolkits
 from cuda_matrix.model.cell import Check
 from cuda_matrix.model.config import Config
-from cuda_matrix.model.engine import PreparedCell
+from cuda_matrix.model.engine import Launch, PreparedCell
+from cuda_matrix.model.errors import UnavailableError
 from cuda_matrix.model.host import Placement
 from cuda_matrix.support import versions
 
@@ -24,7 +24,8 @@ Json = dict[str, Any]
 # The reference has threads of its own, which those of NumPy's BLAS would fight with.
 # NCCL would listen on the machine's network, though it has no one there to talk to.
 FOR_PROBES = {"OPENBLAS_NUM_THREADS": "1", "NCCL_SOCKET_IFNAME": "lo"}
-FULL_PRECISION = FOR_PROBES | {"NVIDIA_TF32_OVERRIDE": "0"}
+TF32 = "NVIDIA_TF32_OVERRIDE"
+FULL_PRECISION = FOR_PROBES | {TF32: "0"}
 NO_JIT = {"CUDA_DISABLE_PTX_JIT": "1", "CUDA_CACHE_DISABLE": "1"}
 # Its first step does no work on the GPU, so it may begin while others run.
 EARLY = {"early": True}
@@ -37,19 +38,44 @@ class ProbePlan:
     placement: Placement
     # If there are any, the plan is of these alone: unlike the rest, they run every time.
     checks: Sequence[Check] = ()
+    # Where the files that they write are kept.
+    out: Path | None = None
 
     @property
     def native_python(self) -> str:
         environment = self.prepared.environment
         return self._inside(environment.native_python or environment.python)
 
+    def launch(self, key: str | None) -> Launch:
+        cell, argument = self.prepared.cell, json.dumps(self.to_json(), separators=(",", ":"))
+        data = {
+            _data_variable(number, name): place.path
+            for number, check in enumerate(self.checks)
+            for name, place in check.data.items()
+        }
+        if absent := [path for path in data.values() if not path.exists()]:
+            raise UnavailableError(f"There is no {absent[0]}.", "Check the `data` of the checks.")
+        return Launch(
+            command=[self.native_python, self.prepared.sandbox.site.probes, "run", argument],
+            gpus=self.placement.gpus,
+            with_project=bool(self.checks),
+            host=self.placement.host,
+            key=key,
+            variables={"MATRIX_CELL": cell.id} | cell.all_variables,
+            data=data,
+            out=self.out,
+        )
+
     def to_json(self) -> Json:
+        own = self.prepared.cell.all_variables
         processes = self._checks() if self.checks else [*self._native(), *self._framework()]
         return {
             "timeout": self.config.timeout,
             "jit_timeout": self.config.jit_timeout,
             "keep_going": self.config.keep_going,
-            "caches": [] if self.checks else features.cache_variables(),
+            "caches": []
+            if self.checks
+            else [n for n in features.cache_variables() if n not in own],
             "settings": self._settings(),
             "processes": list(processes),
         }
@@ -57,6 +83,7 @@ class ProbePlan:
     def _settings(self) -> Json:
         environment, gpu = self.prepared.environment, self.placement.gpu
         label, framework = environment.label, frameworks.get(environment.label.framework)
+        own = self.prepared.cell.all_variables
         # A framework may have CUDA built in; then its native probes are skipped.
         required = [n for n in libraries.CORE if n in label.owned or framework.native_only]
         return {
@@ -64,6 +91,7 @@ class ProbePlan:
             "lacks": framework.lacks,
             # The result cache must know of what an `env:` uses from beyond its own folders.
             "track_files": environment.host_files is not None,
+            "tf32": any(own.get(name, "0") != "0" for name in (TF32, *framework.full_precision)),
             "quick": self.config.quick,
             **asdict(self.prepared.cell.features),
             "packages": self._packages(),
@@ -82,7 +110,7 @@ class ProbePlan:
         }
 
     def _packages(self) -> Json:
-        named = [canonicalize_name(Requirement(r).name) for r in self.prepared.cell.requirements]
+        named = [need.name for need in self.prepared.cell.requirements if not need.is_constraint]
         known = packages.known().values()
         return {
             "known": {
@@ -125,14 +153,16 @@ class ProbePlan:
 
     def _checks(self) -> Iterator[Json]:
         yield self._process("native", {}, driver={})
-        for check in self.checks:
+        for number, check in enumerate(self.checks):
             arguments = asdict(check) | {"folder": self.prepared.sandbox.site.project}
+            arguments["data"] = {name: _data_variable(number, name) for name in check.data}
             yield self._process(f"check.{check.name}", {}, check=arguments)
 
     def _process(self, name: str, variables: dict[str, str], **suites: Json) -> Json:
         """Each suite of probes comes with its arguments."""
         visible = {"CUDA_VISIBLE_DEVICES": self.placement.gpu.uuid if self.placement.gpu else ""}
-        variables = visible | variables | self.prepared.cell.variables
+        own = self.prepared.cell.all_variables
+        variables = visible | {name: v for name, v in variables.items() if name not in own}
         return {
             "name": name,
             "python": self.native_python,
@@ -143,3 +173,8 @@ class ProbePlan:
 
     def _inside(self, path: str) -> str:
         return posixpath.join(self.prepared.sandbox.site.prefix, path)
+
+
+def _data_variable(number: int, name: str) -> str:
+    """Two checks may use one name for different folders."""
+    return f"MATRIX_DATA_{number}_{name}"

@@ -34,7 +34,7 @@ class Record:
     label: Label
     fingerprint: str
     image: str | None
-    # The base that the user named, and the loader variables that were kept.
+    # The base that the user named, and the variables that were kept or set.
     base: str | None
     variables: dict[str, str]
     notes: tuple[Note, ...]
@@ -54,6 +54,7 @@ class Record:
             fingerprint=digest(fingerprint, base.id) if base else fingerprint,
             image=sandbox.image,
             base=base.name if base else None,
-            variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES},
+            variables={n: v for n, v in environment.kept.items() if n in LOADER_VARIABLES}
+            | prepared.cell.all_variables,
             notes=environment.notes + sandbox.notes,
         )

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 
 from packaging.specifiers import SpecifierSet
 
-AUTO = "auto"
+AUTO, LATEST = "auto", "latest"
+
+
+def is_range(text: str) -> bool:
+    return text == LATEST or text.startswith(("<", ">", "!=", "~="))
 
 
 def parts(version: str) -> tuple[int, ...]:

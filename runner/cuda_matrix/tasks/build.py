@@ -12,6 +12,8 @@ from cuda_matrix.model.engine import Launch
 from cuda_matrix.model.enums import ExitCode, Verdict
 from cuda_matrix.model.errors import CellError
 from cuda_matrix.model.events import CellFinished
+from cuda_matrix.model.lock import BUILT
+from cuda_matrix.resolve.mode import Mode
 from cuda_matrix.run import schedule
 from cuda_matrix.run.context import Context
 from cuda_matrix.run.plan import ProbePlan
@@ -82,6 +84,11 @@ def export(context: Context, name: str, output: Path | None, locked: bool) -> Ex
     if isinstance(lock, CellError):
         raise lock
     assert lock
+    if cell.compiler or any(wheel.layer == BUILT for wheel in lock.wheels):
+        raise UsageError(
+            f"{cell.id} has a compiler or builds from source, which an export cannot repeat. "
+            "`matrix build` makes its image."
+        )
     dockerfile = standalone.dockerfile(cell, lock, context.config)
     if output:
         write_whole(output, dockerfile)
@@ -90,6 +97,7 @@ def export(context: Context, name: str, output: Path | None, locked: bool) -> Ex
 
 def shell(context: Context, name: str, command: str | None, locked: bool) -> int:
     """On this process's own terminal. Returns the shell's exit status."""
+    context.expand(Mode.of_run(locked))
     cell, pipeline = selection.one(context.config, name), context.pipeline(keep=False)
     prepared = pipeline.prepare(pipeline.admit(*context.resolve([cell], locked)[0]))
     (host,) = context.engine.hosts()
@@ -97,4 +105,5 @@ def shell(context: Context, name: str, command: str | None, locked: bool) -> int
     # Through the probes, which alone can number the GPUs as the cell sees them.
     python = ProbePlan(context.config, prepared, host.placements()[0]).native_python
     words = [python, prepared.sandbox.site.probes, "exec", *words]
-    return prepared.sandbox.interact(Launch(words, host.gpus, with_project=True))
+    launch = Launch(words, host.gpus, with_project=True, variables=cell.all_variables)
+    return prepared.sandbox.interact(launch)

@@ -106,7 +106,9 @@ def _for_gpu(source: Found, remarks: list[str]) -> list[Need]:
     """A project that offers several builds of its framework has it only in its extras."""
     if _framework(tuple(source.needs), PYTHONS)[0]:
         return []
-    offering = [name for name, needs in source.extras.items() if _framework(tuple(needs), PYTHONS)[0]]
+    offering = [
+        name for name, needs in source.extras.items() if _framework(tuple(needs), PYTHONS)[0]
+    ]
     chosen = max(offering, key=lambda name: bool(tables.FOR_GPU.fullmatch(name)), default=None)
     if chosen is None or not (tables.FOR_GPU.fullmatch(chosen) or frameworks.owner(chosen)):
         return []

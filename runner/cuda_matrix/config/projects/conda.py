@@ -32,7 +32,8 @@ def add(found: Found, spec: str, where: str) -> None:
     try:
         parsed = MatchSpec(spec)
     except InvalidMatchSpecError:
-        return found.skip(where, spec, "not a conda spec")
+        found.skip(where, spec, "not a conda spec")
+        return
     name, build = str(parsed.name.normalized), parsed.build or ""
     version = re.sub(r"^\*$|\|.*", "", parsed.version or "")
     exact = re.fullmatch(r"(?:==)?(\d[^,]*?)(?:\.\*)?", version)

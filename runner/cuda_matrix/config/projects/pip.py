@@ -41,7 +41,8 @@ def read(found: Found, path: Path | None = None, is_constraint: bool = False) ->
         return
     text = found.open(path)
     if conda.is_export(text):
-        return conda.read_export(found, path)
+        conda.read_export(found, path)
+        return
     for number, line in _lines(text):
         read_line(found, line, found.at(number, path), path.parent, is_constraint)
 

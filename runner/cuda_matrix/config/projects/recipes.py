@@ -4,6 +4,7 @@ import io
 import re
 import shlex
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from cuda_matrix.config import document
@@ -58,7 +59,7 @@ def read_dockerfile(found: Found) -> None:
     variables: dict[str, str] = {}
     for step in DockerfileParser(fileobj=io.BytesIO(found.text.encode())).structure:
         kind, where = step["instruction"], found.at(step["startline"] + 1)
-        text = VARIABLE.sub(lambda match: _value(match, variables), step["value"])
+        text = VARIABLE.sub(partial(_value, variables=variables), step["value"])
         with found.reading(where, step["value"]):
             if kind in ("ARG", "ENV"):
                 words = shlex.split(text)

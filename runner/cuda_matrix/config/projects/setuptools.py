@@ -6,6 +6,7 @@ import contextlib
 import re
 from collections.abc import Iterator
 
+from cuda_matrix.catalog import frameworks
 from cuda_matrix.config.projects import pip
 from cuda_matrix.config.projects.found import Found
 
@@ -66,6 +67,11 @@ def read_py(found: Found) -> None:
     for text, line in lines:
         pip.read_line(found, text, found.at(line), found.path.parent)
     found.is_whole |= bool(lines) and not found.unread
+    # An extension's script needs its framework, and seldom lists it.
+    if match := re.search(r"(?m)^(?:from|import) (torch|tensorflow)\b", found.text):
+        names = [frameworks.owner(need.name) for need in found.needs]
+        if match[1] not in names:
+            found.add(match[1], found.near(match[0]))
 
 
 class _Script:
@@ -100,7 +106,9 @@ class _Script:
             case ast.List(items) | ast.Tuple(items):
                 for item in items:
                     yield from self.strings(item)
-            case ast.BinOp(left, ast.Add(), right) if not isinstance(self.plain(left), ast.Constant):
+            case ast.BinOp(left, ast.Add(), right) if not isinstance(
+                self.plain(left), ast.Constant
+            ):
                 yield from self.strings(left)
                 yield from self.strings(right)
             case _:

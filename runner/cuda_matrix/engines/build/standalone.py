@@ -9,7 +9,7 @@ from cuda_matrix.model.config import Config
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Label
 from cuda_matrix.model.lock import CondaPackage, Lock
 from cuda_matrix.resolve import mirrors
-from cuda_matrix.resolve.indexes import Indexes
+from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
 from cuda_matrix.resolve.uv import requirement
 from cuda_matrix.support import assets, templates, versions
 from cuda_matrix.support.secrets import hide_credentials
@@ -20,7 +20,8 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
     label, framework = Label.of(cell.framework, lock), frameworks.get(cell.framework)
     indexes = Indexes(config.indexes)
     channels = [hide_credentials(mirrors.channel_url(channel)) for channel in config.channels]
-    settings = indexes.variables(lock.torch_index, [wheel.name for wheel in lock.wheels])
+    of_torch = [wheel.name for wheel in lock.wheels if wheel.index == PYTORCH_INDEX]
+    settings = indexes.variables(lock.torch_index, of_torch)
     in_conda = any(package.layer not in ("python", "compiler") for package in lock.conda)
     headers = any(wheel.layer == "headers" for wheel in lock.wheels)
     folders = ["cuda/lib", *["lib"] * in_conda]
@@ -33,7 +34,7 @@ def dockerfile(cell: Cell, lock: Lock, config: Config) -> str:
             "settings": {name: hide_credentials(value) for name, value in settings.items()},
             "channels": shlex.join(["--override-channels", *(f"--channel={c}" for c in channels)]),
             "conda": map(_spec, lock.conda),
-            "wheels": map(requirement, lock.wheels),
+            "wheels": [*map(hide_credentials, cell.places), *map(requirement, lock.wheels)],
             "options": shlex.join(indexes.options(lock.torch_index)),
             "prefix": CONTAINER_PREFIX,
             "site": f"{CONTAINER_PREFIX}/lib/python{versions.minor(lock.python)}/site-packages",

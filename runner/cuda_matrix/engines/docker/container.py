@@ -16,7 +16,7 @@ from cuda_matrix.engines.docker import terminal
 from cuda_matrix.engines.docker.daemon import Daemon, asking, explanation
 from cuda_matrix.engines.docker.gpu import NO_GPU, Passthrough
 from cuda_matrix.engines.docker.images import Image
-from cuda_matrix.model.engine import Base, Launch, Site
+from cuda_matrix.model.engine import OUT, Base, Launch, Site
 from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import CONTAINER_PREFIX, Environment
 from cuda_matrix.model.errors import IncompatibleError, InfrastructureError, tool_error
@@ -30,6 +30,8 @@ SITE = Site(
     jit_cache="/matrix/jit",
     project="/matrix/project",
 )
+# A DataLoader's workers pass their batches through it. Only what is used is taken.
+SHARED_MEMORY = "16g"
 STREAMS = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
 LIFELINE = {"MATRIX_ENDS_WITH_INPUT": "1"}
 NO_SUCH_PROGRAM = re.compile(r"executable file not found|exec: .*(no such file|permission denied)")
@@ -113,6 +115,11 @@ class Container:
             self.environment, SITE, launch, self.source.variables, way.library_folder
         )
         project = [self.project] if launch.with_project and self.project else []
+        if not self.project:
+            common.refuse_data(launch)
+        for name, path in common.shared_paths(launch).items() if self.project else ():
+            variables[name] = f"/matrix/shared/{name}/{path.name}"
+            project.append(Mount(variables[name], str(path), type="bind", read_only=name != OUT))
         mounts = {mount["Target"]: mount for mount in [*self.mounts, *project, *way.mounts]}
         return self.daemon.create(
             self.source.id,
@@ -133,7 +140,7 @@ class Container:
                 userns_mode="host" if self.user and self.daemon.remaps_users else None,
                 # Run-time compilers load what they write there.
                 tmpfs={self.scratch: "rw,exec,mode=1777"},
-                shm_size="1g",
+                shm_size=SHARED_MEMORY,
                 mounts=list(mounts.values()),
                 device_requests=way.requests,
                 devices=way.devices,

@@ -87,7 +87,7 @@ def _deadline(settings: Cluster) -> int:
 
 def _pod(work: Work, settings: Cluster) -> Json:
     volumes: dict[str, Json] = {folder: {} for folder in work.writable}
-    volumes["/dev/shm"] = {"medium": "Memory", "sizeLimit": "1Gi"}
+    volumes["/dev/shm"] = {"medium": "Memory", "sizeLimit": "16Gi"}
     names = {folder: folder.strip("/").replace("/", "-") for folder in volumes}
     mounts = [{"name": name, "mountPath": folder} for folder, name in names.items()]
     optional = {

@@ -35,6 +35,7 @@ class Remote:
         # A look at the image's own files, which needs no GPU and so no node.
         if launch.host is None:
             return self._container.run(launch)
+        common.refuse_data(launch)
         pool = self._pools[launch.host.selector]
         if pool.outage:
             reason = f"The Job is unschedulable: {pool.outage}."

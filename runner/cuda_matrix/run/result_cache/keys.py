@@ -37,6 +37,7 @@ class Keys:
         except stamps.TooManyFiles:
             return None
         packages = lock and msgspec.structs.replace(lock, notes=())
+        found.append(recipe.local)
         return digest(cell.framework, packages, cell.image and cell.requested(), found)
 
     def of_record(
@@ -46,13 +47,13 @@ class Keys:
         cell, lock, config, host = recipe.cell, recipe.lock, self._config, placement.host
         images = bases.candidates(cell, Label.of(cell.framework, lock)) if lock else ()
         return digest(
-            (files, cell.variables, self._stamps.get("tool", of_tool)),
+            (files, cell.all_variables, self._stamps.get("tool", of_tool)),
             # The stamp changes when the engine pulls the cell's base.
             (self._engine.name, self._engine.stamp(cell, (cell.image,) if cell.image else images)),
             # By name too: a base that the engine does not have yet is not the same as none.
             (images, config.template, image),
             (config.timeout, config.jit_timeout, config.shapes, config.largest_case),
-            (config.quick, config.keep_going, cell.features, cell.requirements),
+            (config.quick, config.keep_going, cell.features, [n.name for n in cell.requirements]),
             (stamps.of_system(), [os.environ.get(name) for name in INHERITED]),
             [(gpu.name, gpu.capability, gpu.uuid) for gpu in placement.gpus],
             (host.driver, host.cuda, host.fault, host.selector),

@@ -14,7 +14,7 @@ from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.lock import Lock
-from cuda_matrix.resolve.indexes import Indexes
+from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
 from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.uv import Uv
 from cuda_matrix.support import versions
@@ -103,7 +103,8 @@ class Installation:
     def _install(self) -> str:
         python = self.python.executable if self._in_place else f"{self._prefix}/bin/python"
         indexes, folder = Indexes(self.config.indexes), self.lock.torch_index
-        settings = indexes.variables(folder, [wheel.name for wheel in self.lock.wheels])
+        of_torch = [wheel.name for wheel in self.lock.wheels if wheel.index == PYTORCH_INDEX]
+        settings = indexes.variables(folder, of_torch)
         has_pip = self._needs_conda or (self._in_place and "pip" in self.python.distributions)
         program = [python, "-m", "pip", "install"]
         if settings or folder or not has_pip:

@@ -1,4 +1,4 @@
-"""`matrix init`: the environment that the user has, and the next versions up."""
+"""A configuration of the environment that the user has, and the next versions up."""
 
 import json
 import os
@@ -12,8 +12,7 @@ from cuda_matrix.model.errors import CellError
 from cuda_matrix.resolve.uv import Uv
 from cuda_matrix.support import versions
 from cuda_matrix.support.cache import Cache
-from cuda_matrix.support.errors import UsageError
-from cuda_matrix.support.files import StrPath, write_whole
+from cuda_matrix.support.files import StrPath
 
 # A later release may have dropped the user's Python, so others are asked about too.
 OTHER_PYTHONS = ("3.8", "3.10", "3.12", "3.13")
@@ -43,13 +42,7 @@ gpu: required  # `optional` lets a machine without a GPU exit 0
 """
 
 
-def init(path: Path, python: StrPath | None, force: bool) -> None:
-    if path.exists() and not force:
-        raise UsageError(f"{path} exists. Name another with -c, or pass --force.")
-    write_whole(path, _configuration(python, path.absolute().parent))
-
-
-def _configuration(chosen: StrPath | None, folder: Path) -> str:
+def configuration(chosen: StrPath | None, folder: Path) -> str:
     python = existing.chosen_interpreter(chosen)
     installed = {
         framework: version
