@@ -78,3 +78,32 @@ def test_check_keeps_the_variables_that_the_user_s_import_would_see(project, dou
         source.write("import os; assert os.environ.get('JAX_PLATFORMS') != 'tpu'\n")
     project.use_driver(doubles())
     assert project("check", "--python", "venv", JAX_PLATFORMS="tpu").code == 1
+
+
+@pytest.mark.parametrize("engine", ["local", pytest.param("docker", marks=pytest.mark.docker)])
+def test_a_check_has_its_variables_its_data_and_a_folder_that_is_kept(project, doubles, engine):
+    weights = project.write("heavy", "../models/weights")
+    script = (
+        "echo $MATRIX_CELL $ALL $OWN $(cat $MODELS/weights) $(ls $MATRIX_OUT) > $MATRIX_OUT/said"
+    )
+    script += "\n! touch $MODELS/more 2>/dev/null || exit 1" * (engine == "docker")
+    check = {"name": "own", "run": script, "variables": {"OWN": 2}, "data": {"MODELS": "../models"}}
+    project.use(doubles(), f"variables: {{ALL: 1}}\nchecks: [{json.dumps(check)}]")
+    project.write("", "matrix-results/outputs/cell/own/earlier")
+    assert project("run", "--engine", engine).only["verdict"] == "pass"
+    said = project.folder / "matrix-results/outputs/cell/own/said"
+    assert said.read_text().split()[:4] == ["cell", "1", "2", "heavy"]
+    assert [path.name for path in said.parent.iterdir()] == ["said"]
+    weights.parent.rename(weights.parent.with_name("gone"))
+    assert project("run", "--engine", engine).only["verdict"] == "unavailable"
+
+
+def test_the_tolerance_follows_the_user_s_precision(project, doubles):
+    project.use_driver(doubles())
+    axes = f"cuda: {{path: {doubles()}/cuda}}, variables: {{NVIDIA_TF32_OVERRIDE: [0, 1]}}"
+    project.write(f"matrix: {{{axes}}}")
+    strict, loose = (
+        next(p["tolerance"] for p in cell["probes"] if "float32" in p["name"] and "tolerance" in p)
+        for cell in project(*LOCAL).results
+    )
+    assert loose > 100 * strict

@@ -13,13 +13,7 @@ def server(project):
     project.variables["LD_LIBRARY_PATH"] = str(project.write("", "no-driver/libcuda.so.1").parent)
     with Server() as server:
         stock(server)
-        project.variables |= {
-            "UV_DEFAULT_INDEX": f"{server.url}/simple",
-            "UV_HTTP_RETRIES": "0",
-            "CONDA_CHANNEL_ALIAS": server.url,
-            "UV_NO_CONFIG": "1",
-            **dict.fromkeys(["UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_FIND_LINKS"]),
-        }
+        server.serve(project)
         yield server
 
 

@@ -1,5 +1,6 @@
 """A secret is planted in each input, and every output is searched for it."""
 
+import json
 import random
 import string
 from urllib.parse import quote
@@ -59,14 +60,19 @@ def test_in_a_url(project, place, seed):
         host = unused_address() if seed == 2 else server.url.removeprefix("http://")
         config, variables = INPUTS[place](form.format(host=host, secret=secret))
         project.write(config)
-        project.variables |= {
-            "UV_DEFAULT_INDEX": f"{server.url}/simple",
-            "UV_HTTP_RETRIES": "0",
-            "CONDA_CHANNEL_ALIAS": server.url,
-            **variables,
-        }
+        server.serve(project)
+        project.variables |= variables
         runs = [project("run", "--engine", "local"), project("export", "*", "-o", "exported")]
     assert not leaks(secret, everything(project, *runs))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_in_a_variable_that_a_check_prints(project, doubles, seed):
+    secret = secret_of(seed)
+    check = {"name": "own", "run": f"yes $HF_TOKEN | head -{300 * seed + 1} | xargs; false"}
+    project.use(doubles(), f"variables: {{HF_TOKEN: {secret}}}\nchecks: [{json.dumps(check)}]")
+    run = project("run", "--engine", "local")
+    assert (run.code, leaks(secret, everything(project, run))) == (1, False)
 
 
 @pytest.mark.parametrize("seed", range(20))

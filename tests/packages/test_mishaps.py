@@ -6,6 +6,7 @@ import json
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -339,8 +340,11 @@ def test_a_cell_cannot_reach_the_network_or_the_caches_and_holds_no_credentials(
     assert not any(secret.encode() in data for data in (saved, *(p.read_bytes() for p in written)))
 
 
+@pytest.mark.slow
 def test_a_daemon_that_remaps_users(project, shop):
+    if not (ranges := Path("/etc/subuid").read_text()):
+        pytest.skip("no user has subordinate ids")
     project.use_releases(shop.new_cuda(), more="checks: [{name: writes, run: touch $HOME/x}]")
-    with own_daemon("--userns-remap=daemon") as remapping:
+    with own_daemon(f"--userns-remap={ranges.partition(':')[0]}") as remapping:
         project.variables["DOCKER_HOST"] = remapping.host
         assert_sound(project(*DOCKER), False)

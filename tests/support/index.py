@@ -51,6 +51,15 @@ class Server:
         self.http.shutdown()
         self.http.server_close()
 
+    def serve(self, project):
+        project.variables |= {
+            "UV_DEFAULT_INDEX": f"{self.url}/simple",
+            "UV_HTTP_RETRIES": "0",
+            "CONDA_CHANNEL_ALIAS": self.url,
+            "UV_NO_CONFIG": "1",
+            **dict.fromkeys(["UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_FIND_LINKS"]),
+        }
+
     def add(self, name, version, requires=(), index="simple", date="2024-01-01", **options):
         file, data = wheel(name, version, requires, **options)
         self.files[f"/files/{file}"] = data
@@ -139,6 +148,13 @@ class Server:
         return Handler
 
 
+def own(cuda, cudnn):
+    """What a framework asks for."""
+    suffix = f"cu{cuda[:2]}"
+    names = [f"nvidia-cuda-runtime-{suffix}=={cuda}.7", f"nvidia-cublas-{suffix}=={cuda}.7"]
+    return [*names, f"nvidia-cudnn-{suffix}=={cudnn}"]
+
+
 def stock(server):
     """A miniature of the real ecosystem, with its shapes and its traps."""
     for version in ("3.7.12", "3.10.9", "3.12.4"):
@@ -172,11 +188,6 @@ def stock(server):
         *(("cu12", "9.10.2.21"), ("cu13", "9.19.0.56")),
     ]:
         server.add(f"nvidia-cudnn-{suffix}", version)
-
-    def own(cuda, cudnn):
-        suffix = f"cu{cuda[:2]}"
-        names = [f"nvidia-cuda-runtime-{suffix}=={cuda}.7", f"nvidia-cublas-{suffix}=={cuda}.7"]
-        return [*names, f"nvidia-cudnn-{suffix}=={cudnn}"]
 
     server.add("torch", "1.12.1", python="cp310")
     server.add("torch", "2.6.0", own("12.4.1", "9.1.0.70"), python="cp310")

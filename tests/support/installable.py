@@ -35,15 +35,6 @@ class Installable(Server):
             (folder / "numpy" / name).symlink_to(ours / name)
         self.add("numpy", "2.2.0", files={"numpy.pth": f"{folder / 'numpy'}\n"})
 
-    def serve(self, project):
-        project.variables |= {
-            "UV_DEFAULT_INDEX": f"{self.url}/simple",
-            "UV_HTTP_RETRIES": "0",
-            "CONDA_CHANNEL_ALIAS": self.url,
-            "UV_NO_CONFIG": "1",
-            **dict.fromkeys(["UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_FIND_LINKS"]),
-        }
-
     def add_cuda(self, release, targets, fault="none"):
         major, minor, _ = map(int, release.split("."))
         double = self.doubles(fault, cuda=major * 1000 + minor * 10)

@@ -40,13 +40,7 @@ class Shop(Server):
     def project(self, folder, cache=None):
         """Its cache is its own, and starts with Python and NumPy."""
         project = Project(folder / "project", cache or folder / "cache")
-        project.variables |= {
-            "UV_DEFAULT_INDEX": f"{self.url}/simple",
-            "UV_HTTP_RETRIES": "0",
-            "UV_NO_CONFIG": "1",
-            "CONDA_CHANNEL_ALIAS": self.url,
-            **dict.fromkeys(["UV_INDEX", "UV_EXTRA_INDEX_URL", "UV_FIND_LINKS"]),
-        }
+        self.serve(project)
         project.use_releases = lambda *releases, more="": project.write(
             f"matrix: {{cuda: [{', '.join(releases)}], python: 3.12}}\n"
             f"channels: [real]\ngpu: optional\n{more}"

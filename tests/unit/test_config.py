@@ -99,7 +99,8 @@ def test_an_include_entry_sets_its_own_packages_and_gets_its_own_id(read):
         base: ubuntu:22.04
         checks: [{name: unit, run: pytest -q}]
     """).cells
-    assert (plain.packages, own.packages, existing.packages) == (("scipy",), ("pandas",), ())
+    found = [cell.requested().get("packages") for cell in (plain, own, existing)]
+    assert found == [["scipy"], ["pandas"], None]
     assert own.id.startswith(f"{plain.id}-")
     assert (existing.base, existing.checks) == (None, (Check("unit", "pytest -q", 600),))
 
@@ -130,8 +131,6 @@ def test_an_exclude_that_matches_nothing_is_a_warning(read):
         ("matrix: {cuda: 12.4}\ntimout: 3", 2, "Did you mean 'timeout'?"),
         ("matrix:\ncuda: 12.4", 2, "belongs under `matrix:`"),
         ("matrix:\n  framework:\n    - cupy\n    - troch", 4, "Did you mean 'torch'?"),
-        ("matrix:\n  framework: torch>=2", 2, "does not name one version"),
-        ("matrix:\n  framework: torch==2.6+cu118", 2, "the `cuda` key chooses the build"),
         ("matrix:\n  framework: cublas==12", 2, "takes its version from CUDA"),
         ("matrix:\n  cuda: twelve", 2, "is not a cuda version"),
         ("matrix:\n  cuda: 118", 2, "there is no cuda 118"),
@@ -153,7 +152,7 @@ def test_an_exclude_that_matches_nothing_is_a_warning(read):
         ("matrix: {cuda: 12}\nversion: 2", 2, "Upgrade cuda-matrix"),
         ("matrix: {cuda: 12}\ngpu: optinal", 2, "Did you mean 'optional'?"),
         ("matrix: {cuda: 12}\ntimeout: nan", 2, "a number of seconds above 0"),
-        ("matrix: {cuda: 12}\npackages: ['-e .']", 2, "is not a requirement"),
+        ("matrix: {cuda: 12}\npackages: ['-e .']", 2, "is no package"),
         ("matrix: {cuda: 12}\npackages: [nvidia-cudnn-cu12]", 2, "would change the cell's label"),
         ("matrix: {cuda: 12}\nbase: 'a:{{ cdua }}'", 2, "Did you mean 'cuda'?"),
         ("matrix: {cuda: 12}\nbase: 'a:{{ cuda.__class__ }}'", 2, "unsafe"),

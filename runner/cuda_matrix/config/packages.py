@@ -22,7 +22,7 @@ def project(node: Node, key: str) -> Project:
     if not place.path.exists():
         raise node.error(f"there is no {place.text}.")
     found = combine.read(place.path, place.text)
-    if not found.taken:
+    if not (found.taken or found.framework):
         raise node.error(f"{place.text} has no file that lists requirements. Name one.")
     return found
 

@@ -80,7 +80,8 @@ class Requirements:
         build = self.chosen.build
         return replace(
             self.base,
-            requirements=(*self.base.requirements, *(n.text for n in needs if not n.is_constraint)),
+            # uv gives way on the later ones first.
+            requirements=(*(n.text for n in needs if not n.is_constraint), *self.base.requirements),
             constraints=(
                 *(f"{n.name}{n.requirement.specifier}" for n in needs if n.is_constraint),
                 *(f"{pin.name}<{versions.major(pin.version) + 1}" for pin in fragile),

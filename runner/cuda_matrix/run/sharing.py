@@ -24,7 +24,8 @@ class Share:
         self._own = self._parts / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
         with taking_turns(folder):
             self._clear_unless_in_use()
-            write_whole(self._own, results_file.dumps([], complete=False))
+            # Empty, so that a disk that is full now costs no run.
+            write_whole(self._own.with_suffix(".lock"), "")
             self._life = self._own.with_suffix(".lock").open("w")
             with contextlib.suppress(OSError):
                 try_lock(self._life)
@@ -33,7 +34,10 @@ class Share:
         """The caller has its turn at the folder. Of two runs of one cell, the later stands."""
         write_whole(self._own, results_file.dumps(results, complete))
         own, found = ResultsFile(list(results), complete), list[Result]()
-        for path in sorted(self._parts.glob("[0-9]*.json")):
+        for path in sorted(lock.with_suffix(".json") for lock in self._parts.glob("*.lock")):
+            if not path.exists():
+                complete = False
+                continue
             part = own if path == self._own else results_file.read(path)
             again = {result.id for result in part.results}
             found = [result for result in found if result.id not in again] + part.results

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from cuda_matrix.catalog import frameworks
@@ -23,19 +24,22 @@ def read(path: Path, text: str) -> Project:
     """`path` is a folder or one of its files, and `text` is how the user named it."""
     root = path if path.is_dir() else path.parent
     try:
-        sources, unread = _sources(path, root)
+        sources, remarks = _sources(path, root)
     except OSError as error:
         raise UsageError(f"cannot read {text}: {error.strerror}.") from error
-    remarks: list[str] = []
     needs = tuple(local.with_dependencies(_merged(sources, remarks), root, {root}))
     hints = [(n, hint) for n, source in enumerate(sources) for hint in source.hints]
     ordered = [hint for _, hint in sorted(hints, key=lambda pair: (pair[1].rank, pair[0]))]
-    stack = {axis: _surest(axis, ordered, remarks) for axis in TITLES}
     pythons = next((_valid(source.pythons) for source in sources if source.pythons), "")
+    stack = _stack(
+        [h for h in ordered if h.axis != "python" or allows(pythons, h.version)], remarks
+    )
     allowed = [python for python in PYTHONS if allows(pythons, python)]
     python = stack["python"].version if stack["python"] else None
     python = python or (allowed[0] if len(allowed) == 1 else None)
     framework, version = _framework(needs, (python,) if python else tuple(allowed))
+    if framework is None and path.is_dir() and (framework := files.most_imported(path)):
+        remarks.append(f"No file lists a framework, and its code imports {framework}.")
     return Project(
         text,
         needs,
@@ -48,7 +52,7 @@ def read(path: Path, text: str) -> Project:
         pythons=pythons,
         taken=tuple(_taken(sources, needs, list(filter(None, stack.values())))),
         remarks=tuple(remarks),
-        unread=tuple(dict.fromkeys([*(x for source in sources for x in source.unread), *unread])),
+        unread=tuple(dict.fromkeys(line for source in sources for line in source.unread)),
     )
 
 
@@ -81,39 +85,46 @@ def _sources(path: Path, root: Path) -> tuple[list[Found], list[str]]:
             sources.append(files.read(plain, root, reader))
         others += rest
     opened = {one for source in sources for one in source.texts}
-    why = "it looks like another machine's, or for development; name it to read it"
-    return sources, [f"{one.relative_to(root)}: {why}" for one in others if one not in opened]
+    left = ", ".join(str(one.relative_to(root)) for one in others if one not in opened)
+    return sources, [f"Passed over, as for another machine or purpose: {left}."] * bool(left)
 
 
 def _merged(sources: list[Found], remarks: list[str]) -> Iterator[Need]:
     """The first file that names a package has its say. A later one may narrow it."""
     declares = any(source.needs for source in sources if not source.is_lock)
+    names = {canonicalize_name(source.name) for source in sources if source.name}
     by_name: dict[str, list[Need]] = {}
     for source in sources:
         own: dict[str, list[Need]] = {}
-        for need in [*source.needs, *_for_gpu(source, remarks)]:
+        _add_gpu_extra(source, remarks)
+        for need in source.needs:
             need = _by_version(need)
             need = replace(need, is_constraint=True) if source.is_lock and declares else need
             own.setdefault(need.name, []).append(need)
+        # Beside a file that has the framework, an image's further packages are only its own.
+        only_narrows = source.is_recipe and any(map(frameworks.owner, by_name))
         for name, needs in own.items():
             earlier = by_name.get(name)
+            if name in names or (only_narrows and not earlier):
+                continue
             by_name[name] = _both(earlier, needs, remarks) if earlier else needs
     for needs in by_name.values():
         yield from dict.fromkeys(needs)
 
 
-def _for_gpu(source: Found, remarks: list[str]) -> list[Need]:
+def _add_gpu_extra(source: Found, remarks: list[str]) -> None:
     """A project that offers several builds of its framework has it only in its extras."""
     if _framework(tuple(source.needs), PYTHONS)[0]:
-        return []
+        return
     offering = [
         name for name, needs in source.extras.items() if _framework(tuple(needs), PYTHONS)[0]
     ]
     chosen = max(offering, key=lambda name: bool(tables.FOR_GPU.fullmatch(name)), default=None)
     if chosen is None or not (tables.FOR_GPU.fullmatch(chosen) or frameworks.owner(chosen)):
-        return []
+        return
     remarks.append(f"{source.at()}: its framework is only in extras, so [{chosen}] is taken.")
-    return source.extras[chosen]
+    for need in source.extras[chosen]:
+        source.add(need.text, need.where)
 
 
 def _by_version(need: Need) -> Need:
@@ -147,6 +158,17 @@ def _admits(need: Need, version: str) -> bool:
     if need.pin:
         return versions.agree(need.pin, version)
     return need.requirement.specifier.contains(Version(version), prereleases=True)
+
+
+def _stack(hints: list[Hint], remarks: list[str]) -> dict[str, Hint | None]:
+    """A line whose CUDA is overruled says nothing of cuDNN."""
+    cuda = _surest("cuda", hints, remarks)
+    others = (h for h in hints if h.axis == "cuda" and cuda)
+    stale = {
+        hint.where for hint in others if cuda and not versions.agree(hint.version, cuda.version)
+    }
+    cudnn = _surest("cudnn", [hint for hint in hints if hint.where not in stale], remarks)
+    return {"cuda": cuda, "cudnn": cudnn, "python": _surest("python", hints, remarks)}
 
 
 def _surest(axis: str, hints: list[Hint], remarks: list[str]) -> Hint | None:
@@ -184,7 +206,7 @@ def _taken(sources: list[Found], needs: tuple[Need, ...], hints: list[Hint]) -> 
     names = dict.fromkeys(source.at(path=path) for source in sources for path in source.texts)
     for name in names:
         own = [need for need in needs if need.where.partition(":")[0] == name]
-        parts = [n.text for n in own if frameworks.owner(n.name)]
+        parts = [f"{n.name}{n.requirement.specifier}" for n in own if frameworks.owner(n.name)]
         parts += [f"{TITLES[h.axis]} {h.version}" for h in hints if h.where.split(":")[0] == name]
         others = sum(not frameworks.owner(need.name) for need in own)
         parts += [counted(others, "package")] * bool(others)

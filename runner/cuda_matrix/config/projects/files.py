@@ -1,9 +1,12 @@
 """Finds the files in which a project declares things, the most exact first."""
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from cuda_matrix.catalog import frameworks
 from cuda_matrix.config.projects import pip, recipes, setuptools, tables
 from cuda_matrix.config.projects.found import Found
 
@@ -30,19 +33,24 @@ ASIDE = re.compile(
     r"(?<![a-z])(cpu|mac\w*|osx|win\w*|rocm|amd|tpu|xpu|arm\w*|jetson|dev\w*|tests?|docs?|lint"
     r"|ci|optional|extras?|demo|build)(?![a-z])"
 )
+IMPORT = re.compile(rf"(?m)^\s*(?:from|import) ({'|'.join(frameworks.LEADING)})\b".encode())
+MOST_MODULES = 300
 
 
 def read(path: Path, root: Path, reader: Read) -> Found:
-    found = Found(path, root, is_lock=reader in LOCKS)
+    found = Found(
+        path, root, reader in LOCKS, reader in (recipes.read_cog, recipes.read_dockerfile)
+    )
     with found.reading(found.at(), "the file"):
         reader(found)
     return found
 
 
 def reader_of(path: Path) -> Read | None:
-    name = f"requirements-{path.name}" if path.parent.name == "requirements" else path.name
-    kinds = (reader for kind, reader in KINDS.items() if re.fullmatch(kind, name, re.IGNORECASE))
-    return next(kinds, None)
+    is_named_by_folder = re.fullmatch("requirements|envs?|environments?|conda", path.parent.name)
+    name = f"{path.parent.name}-{path.name}" if is_named_by_folder else path.name
+    kinds = itertools.product((path.name, name), KINDS)
+    return next((KINDS[k] for one, k in kinds if re.fullmatch(k, one, re.IGNORECASE)), None)
 
 
 def in_folder(folder: Path) -> Iterator[tuple[Read, list[Path]]]:
@@ -63,3 +71,12 @@ def in_folder(folder: Path) -> Iterator[tuple[Read, list[Path]]]:
 
 def is_aside(path: Path) -> bool:
     return bool(ASIDE.search(path.name.lower()))
+
+
+def most_imported(folder: Path) -> str | None:
+    """The framework that the most of its outer modules import."""
+    paths = (path for depth in range(3) for path in sorted(folder.glob("[!.]*/" * depth + "*.py")))
+    found = Counter[bytes]()
+    for path in itertools.islice(filter(Path.is_file, paths), MOST_MODULES):
+        found.update(sorted(set(IMPORT.findall(path.read_bytes()))))
+    return next((name.decode() for name, _ in found.most_common(1)), None)

@@ -56,6 +56,8 @@ class Found:
     # What paths are shown relative to.
     root: Path
     is_lock: bool = False
+    # It makes an image.
+    is_recipe: bool = False
     needs: list[Need] = field(default_factory=list)
     hints: list[Hint] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
@@ -101,7 +103,14 @@ class Found:
             self.unread.append(str(error).replace(f"{self.root}/", ""))
         except InvalidRequirement:
             self.skip(where, what, "not a requirement")
-        except (ValueError, TypeError, AttributeError, LookupError, SyntaxError) as error:
+        except (
+            ValueError,
+            TypeError,
+            AttributeError,
+            LookupError,
+            SyntaxError,
+            RecursionError,
+        ) as error:
             self.skip(where, what, " ".join(str(error).split()) or "not understood")
 
     def need(self, text: str, where: str, **options: Any) -> Need | None:

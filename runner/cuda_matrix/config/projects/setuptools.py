@@ -57,13 +57,17 @@ def read_py(found: Found) -> None:
         found.build_needs = [text for text, _ in script.strings(keywords.get("setup_requires"))]
     wanted = keywords.get("install_requires")
     found.is_whole = bool(keywords) and None not in keywords
+    lines: list[tuple[str, int]] = []
     try:
-        lines = list(script.strings(wanted))
+        # What comes before the first computed part is kept.
+        for one in script.strings(wanted):
+            lines.append(one)
     except ComputedError:
         assert wanted
-        found.is_whole, lines = False, list(script.files(wanted))
-        if not lines:
-            found.skip(found.at(wanted.lineno), "install_requires", "it is computed")
+        found.is_whole, files = False, list(script.files(wanted))
+        lines += files
+        if not files:
+            found.skip(found.at(wanted.lineno), "install_requires", "some of it is computed")
     for text, line in lines:
         pip.read_line(found, text, found.at(line), found.path.parent)
     found.is_whole |= bool(lines) and not found.unread
@@ -78,7 +82,12 @@ class _Script:
     def __init__(self, tree: ast.Module) -> None:
         self._tree = tree
         self._values: dict[str, list[ast.expr]] = {}
+        self._grown: set[str] = set()
         for node in ast.walk(tree):
+            if isinstance(node, ast.AugAssign):
+                self._grown.add(ast.unparse(node.target))
+            elif isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
+                self._grown.add(ast.unparse(node.value))
             if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                     self._values.setdefault(getattr(target, "id", ""), []).append(node.value)
@@ -92,9 +101,9 @@ class _Script:
         return {}
 
     def plain(self, node: ast.expr | None) -> ast.expr | None:
-        """The value behind a name that is given one once."""
+        """The value behind a name: the outermost, where a branch gives it another."""
         values = self._values.get(node.id, []) if isinstance(node, ast.Name) else []
-        return values[0] if len(values) == 1 else node
+        return values[0] if values else node
 
     def strings(self, node: ast.expr | None) -> Iterator[tuple[str, int]]:
         """Each with its line."""
@@ -112,7 +121,9 @@ class _Script:
                 yield from self.strings(left)
                 yield from self.strings(right)
             case _:
-                raise ComputedError("it is computed")
+                raise ComputedError
+        if isinstance(node, ast.Name) and node.id in self._grown:
+            raise ComputedError
 
     def files(self, node: ast.expr) -> Iterator[tuple[str, int]]:
         """A computed list nearly always comes from a requirements file that the script names."""

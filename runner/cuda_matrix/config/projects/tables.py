@@ -9,7 +9,7 @@ from packaging.markers import Marker
 from packaging.utils import canonicalize_name
 
 from cuda_matrix.config.projects import pip
-from cuda_matrix.config.projects.found import Found, Rank, applies
+from cuda_matrix.config.projects.found import PYTHONS, Found, Rank, applies
 from cuda_matrix.support.toml import tomllib
 
 Table = dict[str, Any]
@@ -160,6 +160,8 @@ def _locked(package: Table) -> Iterator[str]:
     # Poetry's may differ by group, and name extras, which say nothing of the version.
     plain = [m for m in markers if isinstance(m, str) and "extra" not in m]
     marker = " ; " + " or ".join(f"({one})" for one in plain) if plain == markers else ""
+    if marker and all(applies(Marker(marker[2:]), (python,)) for python in PYTHONS):
+        marker = ""
     if "git" in source:
         url, _, commit = source["git"].partition("#")
         folder = re.search(r"subdirectory=[^&]+", url)

@@ -59,7 +59,7 @@ def init(
     folder = path.absolute().parent
     place = Path(os.path.abspath(project or folder))
     found = None if python or not place.exists() else combine.read(place, str(project or "."))
-    if project and not (found and found.taken):
+    if project and not (found and (found.taken or found.framework)):
         raise UsageError(
             f"{project} has no file that lists requirements."
             if found
