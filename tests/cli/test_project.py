@@ -35,6 +35,8 @@ def server():
             server.add("sympy", version)
         server.add("serving", "0.2.5", ["torch>=2"], date="2023-01-01")
         server.add("serving", "0.10.0", ["torch==2.7.1", "numpy<2"], date="2025-07-01")
+        for version in ("2.6.0", "2.11.0"):
+            server.add("torchaudio", version)
         server.add("models", "1.0", ["torchvision"])
         server.add("legacy", "1.0", ["scipy<1.8"])
         server.add("narrow", "1.0", python="cp310")
@@ -85,6 +87,20 @@ def test_a_package_s_axis_overrides_its_pin(lock):
 
 def test_a_framework_that_is_not_pinned_is_the_one_that_pip_would_give(lock):
     assert lock("framework: torch", "", "torchvision==0.22.0")["torch"]["version"] == "2.7.0"
+
+
+def test_a_companion_that_names_no_framework_is_still_the_one_for_it(lock):
+    cells = lock("framework: torch==2.6", "packages: [torchaudio]")
+    assert pins(cells["torch-2.6"], "torchaudio") == ["2.6.0"]
+
+
+def test_the_project_s_own_parts_of_cuda_stay_with_its_cuda(lock):
+    own = "cupy-cuda12x==13.6.0\nnvidia-cuda-runtime-cu12==12.4.0.7\nnvidia-cublas-cu12==12.4.0.7"
+    cells = lock("cuda: [auto, 12.8]", "features: {skip: [linalg, sparse]}", own)
+    assert [pins(cell, "nvidia-cublas-cu12") for cell in cells.values()] == [
+        ["12.4.0.7"],
+        ["12.8.1.7"],
+    ]
 
 
 def test_the_python_is_one_that_the_pins_have_wheels_for(lock):

@@ -125,7 +125,11 @@ class Cell:
             Need(name, name + versions.specifier(version), self.where.partition(":")[0])
             for name, version in self.package_axes.items()
         ]
-        return (*axes, *(need for entry in self._lists for need in entry.needs))
+        own = self.project.needs if self.project else ()
+        # The project's files have been weighed against each other already.
+        settled = {need.name for need in own if not need.is_constraint}
+        more = (need for entry in self.packages for need in entry.needs)
+        return (*axes, *own, *(n for n in more if not (n.is_movable and n.name in settled)))
 
     @property
     def package_axes(self) -> dict[str, str]:
@@ -133,15 +137,12 @@ class Cell:
 
     @property
     def places(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(place for entry in self._lists for place in entry.places))
+        lists = (*filter(None, [self.project]), *self.packages)
+        return tuple(dict.fromkeys(place for entry in lists for place in entry.places))
 
     @property
     def all_variables(self) -> dict[str, str]:
         return {**self.variables, **self._of_kind(VARIABLE)}
-
-    @property
-    def _lists(self) -> tuple[Needs, ...]:
-        return (*filter(None, [self.project]), *self.packages)
 
     def requested(self) -> dict[str, Any]:
         request: dict[str, Any] = {"framework": self.framework}

@@ -28,9 +28,11 @@ def of(cell: Cell, sources: Sources) -> Limits:
         # The nearest, and rather a later one.
         own = versions.parts(project.python)[1]
         pythons.sort(key=lambda p: (versions.parts(p)[1] < own, abs(versions.parts(p)[1] - own)))
-    staying = [
-        n for n in needs if not (frameworks.owner(n.name) or framework.tied.fullmatch(n.name))
-    ]
+    is_moved = moving.has_moved(cell, cell.version)
+    freed = {
+        n.name for n in needs if is_moved and n.is_movable and framework.tied.fullmatch(n.name)
+    }
+    staying = [need for need in needs if not (frameworks.owner(need.name) or need.name in freed)]
     texts = [moving.untagged(need).text for need in staying if not need.is_optional]
     pythons = by_wheels(pythons, texts, cell, sources)
     return Limits(pythons, _releases(cell, needs, pythons, sources) if cell.version == AUTO else "")

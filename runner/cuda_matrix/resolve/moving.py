@@ -11,6 +11,7 @@ from cuda_matrix.config.projects.found import applies
 from cuda_matrix.model.cell import TITLES, Cell
 from cuda_matrix.model.lock import Note
 from cuda_matrix.model.project import Need
+from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.query import Pins, Query
 from cuda_matrix.resolve.release import COMPILED, Release
 from cuda_matrix.resolve.sources import Sources
@@ -36,11 +37,25 @@ def freed(need: Need) -> Need:
     return replace(need, text=need.name + f"[{extras}]" * bool(extras))
 
 
+def has_moved(cell: Cell, version: str) -> bool:
+    """Whether an axis took the framework to this release, which is not the project's own."""
+    own = (n.pin for n in cell.requirements if frameworks.owner(n.name) == cell.framework)
+    return cell.version != AUTO and not any(pin and versions.agree(pin, version) for pin in own)
+
+
+def of_toolkit(cell: Cell, version: str, toolkit: Supply) -> list[Need]:
+    """The project's pins of parts of CUDA that stay, since its framework and its CUDA do."""
+    stated = (cell.project and cell.project.cuda) or AUTO
+    if has_moved(cell, version) or cell["cuda"] != stated or cell.project is None:
+        return []
+    own = (need for need in cell.project.needs if need.name in toolkit.pins)
+    return [need for need in own if not admits(need, toolkit.pins[need.name])]
+
+
 def needs_of(cell: Cell, chosen: Release, cuda: str, supplied: Collection[str]) -> Iterator[Need]:
     """`supplied` are the wheels of the cell's CUDA and cuDNN."""
     needs, framework = for_python(cell.requirements, chosen.query.python), chosen.framework
-    own = [need.pin for need in needs if frameworks.owner(need.name) == framework.name and need.pin]
-    has_moved = cell.version != AUTO and not any(versions.agree(v, chosen.version) for v in own)
+    is_moved = has_moved(cell, chosen.version)
     for need in needs:
         owner = frameworks.owner(need.name)
         is_its_build = chosen.build.index and f"+{chosen.build.index}" in need.text
@@ -53,14 +68,14 @@ def needs_of(cell: Cell, chosen: Release, cuda: str, supplied: Collection[str]) 
             is_for_this_cuda = need.name.endswith(f"-cu{versions.major(cuda)}")
             if need.name in supplied:
                 yield freed(need)
-            elif is_for_this_cuda and not (has_moved or libraries.is_toolkit_wheel(need.name)):
+            elif is_for_this_cuda and not (is_moved or libraries.is_toolkit_wheel(need.name)):
                 yield need
         elif owner and frameworks.get(owner).follows_driver:
             yield _for_cuda(need, owner, cuda)
-        elif has_moved and framework.tied.fullmatch(need.name) and not need.path:
+        elif is_moved and framework.tied.fullmatch(need.name) and not need.path:
             yield freed(need)
         else:
-            yield need if is_its_build and not has_moved else untagged(need)
+            yield need if is_its_build and not is_moved else untagged(need)
 
 
 def _for_cuda(need: Need, owner: str, cuda: str) -> Need:
@@ -95,13 +110,14 @@ def note(cell: Cell, pins: Pins, found: dict[str, str | None]) -> list[Note]:
     """`found` is the cell's version of each axis."""
     moved, of_nvidia = list[str](), 0
     for need in for_python(cell.requirements, versions.minor(found["python"] or "")):
-        is_own = frameworks.owner(need.name) == cell.framework and need.name not in pins
-        now = pins[need.name].version if need.name in pins else found["version"] if is_own else None
-        if now and need.is_movable and not admits(need, now):
+        is_own = frameworks.owner(need.name) == cell.framework
+        now = found["version"] if is_own else need.name in pins and pins[need.name].version
+        name = cell.framework if is_own else need.name
+        if now and need.is_movable and need.name != "jaxlib" and not admits(need, now):
             is_nvidia = need.name.startswith("nvidia-") and need.name not in cell.package_axes
             of_nvidia += is_nvidia
             was = need.pin or str(need.requirement.specifier)
-            moved += [f"{need.name} {was} → {now}"] * (not is_nvidia)
+            moved += [f"{name} {was} → {now}"] * (not is_nvidia)
     for axis, title in TITLES.items():
         own, now = getattr(cell.project, axis, None), found[axis]
         if own and now and not versions.agree(own, now):

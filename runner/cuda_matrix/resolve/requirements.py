@@ -9,7 +9,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from cuda_matrix.catalog import frameworks
+from cuda_matrix.catalog import frameworks, packages
 from cuda_matrix.catalog.libraries import TOOLKIT_WHEEL
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.lock import BY_URL, LOCAL, Note
@@ -86,6 +86,7 @@ class Requirements:
                 *(f"{n.name}{n.requirement.specifier}" for n in needs if n.is_constraint),
                 *(f"{pin.name}<{versions.major(pin.version) + 1}" for pin in fragile),
                 *(str(pin) for pin in of_nvidia if pin.name not in named),
+                *(cap for name, cap in self._caps().items() if name not in named),
                 *constraints,
             ),
             # A URL in a lock applies to whatever asks for that name.
@@ -101,6 +102,16 @@ class Requirements:
                 *(str(self.stack[name]).partition("+")[0] for name in (build.package, "numpy")),
             ),
         )
+
+    def _caps(self) -> dict[str, str]:
+        """A companion that no longer names its framework's release would be taken for any."""
+        own = [p for p in packages.known().values() if p.framework == self.chosen.framework.name]
+        return {
+            package.name: f"{package.name}<{versions.following(versions.cut(release, 3))}"
+            for package in own
+            for span, release in package.releases.items()
+            if span.last and self.chosen.version in span
+        }
 
     def _newest(self, needs: list[Need]) -> tuple[list[Need], Pins]:
         """With only what must be held. Raises UnavailableError, naming the conflict."""
@@ -174,7 +185,8 @@ class Requirements:
     def _note_fallbacks(self, needs: list[Need], pins: Pins) -> None:
         """Far is a year before both its newest release and the framework's."""
         then = self.stack[self.chosen.build.binary].uploaded
-        bare = (n for n in needs if n.text == moving.freed(n).text and not n.is_constraint)
+        bound = {need.name for need in needs if need.requirement.specifier}
+        bare = (need for need in needs if need.name not in bound and not need.is_constraint)
         found = [pins[n.name] for n in bare if n.name in pins and not frameworks.owner(n.name)]
         old = [p for p in found if p.uploaded and then and p.uploaded < then - FAR_BACK]
         old = [pin for pin in dict.fromkeys(old) if pin.name not in self.stack]

@@ -62,7 +62,7 @@ def _resolve(
         )
     try:
         toolkit = cuda.choose(wanted, request.cuda_from, chosen, driver_cuda, sources)
-        toolkit = _with_axes(toolkit, cell, sources)
+        toolkit = _with_own_parts(toolkit, cell, chosen, sources)
         assert toolkit.version
         layers, notes = dict[str, str](), list[Note]()
         if cell.compiler:
@@ -104,16 +104,21 @@ def _resolve(
     return msgspec.structs.replace(lock, notes=(*lock.notes, *notes)), from_source
 
 
-def _with_axes(toolkit: Supply, cell: Cell, sources: Sources) -> Supply:
-    """A library of NVIDIA's that is an axis takes the place of the release's own."""
+def _with_own_parts(toolkit: Supply, cell: Cell, chosen: Release, sources: Sources) -> Supply:
+    """A wheel of NVIDIA's that the project pins, or that is an axis, replaces the release's own."""
+    kept = moving.of_toolkit(cell, chosen.version, toolkit)
+    axes = [n for n in cell.requirements if n.name in cell.package_axes and not n.is_movable]
     pins = {}
-    for name, version in cell.package_axes.items():
-        if name.startswith("nvidia-"):
-            found = sources.uv.compile(
-                Query((name + versions.specifier(version),), dependencies=False)
-            )
-            pins[name] = found[name].version
-    return replace(toolkit, wheels=(*toolkit.wheels, *pins), pins={**toolkit.pins, **pins})
+    for need in (need for need in (*kept, *axes) if need.name.startswith("nvidia-")):
+        query = Query((f"{need.name}{need.requirement.specifier}",), dependencies=False)
+        pins[need.name] = sources.uv.compile(query)[need.name].version
+    return replace(
+        toolkit,
+        # It is then no longer one patch release.
+        version=versions.minor(toolkit.version or "") if pins else toolkit.version,
+        wheels=(*toolkit.wheels, *(need.name for need in axes if need.name in pins)),
+        pins={**toolkit.pins, **pins},
+    )
 
 
 def _query(chosen: Release, toolkit: Supply, dnn: Supply) -> Query:

@@ -68,7 +68,7 @@ def _releases(project: Project) -> list[tuple[str, str]]:
 def _is_application(root: Path) -> bool:
     """It has a name, and nothing to build."""
     text = _text(root / "pyproject.toml")
-    is_built = "[build-system]" in text or any(root.glob("setup.*"))
+    is_built = "[build-system]" in text or (root / "setup.py").exists()
     return not is_built or bool(re.search(r"(?m)^package(-mode)?\s*=\s*false", text))
 
 
