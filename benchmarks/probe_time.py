@@ -1,14 +1,15 @@
 """The probes against a bare import and one matmul, on this machine's GPU.
 
-    python benchmarks/probe_time.py PYTHON [FRAMEWORK...] [--skip NAME]
+    python benchmarks/probe_time.py PYTHON [FRAMEWORK...] [--beside CHECKOUT]
 
-PYTHON is an environment's interpreter. The times are of all of `matrix run --fresh --engine local`.
-Those of `--quick` are medians, after a round that warms the file cache. The full probes run once,
-since they start from empty compiler caches each time.
+PYTHON is an environment's interpreter. The times are of all of `matrix run --engine local`, as
+medians after a round that warms the file cache. CHECKOUT holds another release, whose plain
+`run --fresh` takes turns with our `--quick`.
 """
 
 import argparse
 import json
+import math
 import os
 import statistics
 import subprocess
@@ -50,8 +51,15 @@ def bare(python, framework):
     return time.monotonic() - started
 
 
-def ours(folder, *options):
+def ours(folder, *options, checkout=None):
     command = [sys.executable, "-m", "cuda_matrix", "run", "--engine", "local", *options]
+    if checkout:
+        # Not by PYTHONPATH, which an `env` would inherit.
+        start = f"import sys; sys.path.insert(0, {str(checkout / 'runner')!r}); "
+        command[1:3] = [
+            "-c",
+            start + "import runpy; runpy.run_module('cuda_matrix', {}, '__main__')",
+        ]
     started = time.monotonic()
     subprocess.run(command, cwd=folder, capture_output=True)
     seconds = time.monotonic() - started
@@ -64,22 +72,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("python")
     parser.add_argument("frameworks", nargs="*", default=list(BARE))
-    parser.add_argument("--skip", action="append", default=[], help="a feature or a package")
+    parser.add_argument("--beside", type=lambda text: Path(text).absolute())
     options, rows = parser.parse_args(), []
     for framework in options.frameworks:
         cell = {"env": os.path.abspath(options.python), "framework": framework}
-        config = {"matrix": {"include": [cell]}, "features": {"skip": options.skip}}
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            (folder / "matrix.yaml").write_text(json.dumps(config))
+            (folder / "matrix.yaml").write_text(json.dumps({"matrix": {"include": [cell]}}))
             rounds = [
-                (bare(options.python, framework), ours(folder, "--fresh", "--quick"))
+                (
+                    bare(options.python, framework),
+                    ours(folder, "--fresh", checkout=options.beside)
+                    if options.beside
+                    else math.nan,
+                    ours(folder, "--fresh", "--quick"),
+                )
                 for _ in range(ROUNDS + 1)
             ]
-            alone, quick = map(statistics.median, zip(*rounds[1:], strict=True))
-            rows.append([framework, alone, quick, ours(folder, "--fresh"), ours(folder)])
+            medians = map(statistics.median, zip(*rounds[1:], strict=True))
+            rows.append([framework, *medians, ours(folder, "--quick")])
             print(*rows[-1], file=sys.stderr)
-    print(tabulate(rows, ["", "bare", "--quick", "full", "cached"], floatfmt=".1f"))
+    print(tabulate(rows, ["", "bare", "beside", "--quick", "cached"], floatfmt=".1f"))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Resolves the user's requirements on a stack that is resolved already."""
 
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -27,6 +28,14 @@ from cuda_matrix.support import secrets, trees, versions, workers
 FRAGILE = ("numpy", "protobuf")
 FAR_BACK = timedelta(days=365)
 BUILD_TOOLS = ("setuptools", "wheel", "packaging")
+OF_PYTHON = re.compile(r"matching Python|requested Python version|no usable wheels|Failed to build")
+
+
+class NoWheel(Exception):
+    """Something does not exist for this Python, and the cell may have another."""
+
+    def __init__(self, python: str) -> None:
+        self.python = python
 
 
 @dataclass
@@ -38,6 +47,7 @@ class Requirements:
     base: Query
     stack: Pins
     sources: Sources
+    has_other_pythons: bool
     notes: list[Note] = field(default_factory=list)
 
     def resolve(self) -> Pins:
@@ -125,6 +135,8 @@ class Requirements:
                 pins = self.sources.uv.compile(self._query(needs))
                 break
             except NoSolution as refusal:
+                if self.has_other_pythons and OF_PYTHON.search(refusal.output):
+                    raise NoWheel(self.base.python) from refusal
                 guilty = conflicts.guilty(needs, refusal, fails)
                 # conda may have a release that the index lacks, or mean another package.
                 optional = next((need for need in guilty if need.is_optional), None)

@@ -15,10 +15,12 @@ from cuda_matrix.resolve import compiler, completeness, cuda, cudnn, limits, mov
 from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
 from cuda_matrix.resolve.release import Limits, Release, never
-from cuda_matrix.resolve.requirements import Requirements
+from cuda_matrix.resolve.requirements import NoWheel, Requirements
 from cuda_matrix.resolve.sources import Sources, python_spec
 from cuda_matrix.support import versions
 from cuda_matrix.support.versions import AUTO
+
+MOST_PYTHONS = 5
 
 
 @dataclass(frozen=True)
@@ -34,21 +36,42 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
     """Raises UnavailableError if there is no such combination."""
     cell = request.cell
     allowed = limits.of(cell, sources)
-    lock, from_source = _resolve(request, driver_cuda, allowed, sources)
+    lock, from_source = _on_first_python(request, driver_cuda, allowed, sources)
     # What its requirements depend on may have wheels only for another Python.
     own = versions.minor(lock.python)
     others = [own, *(python for python in allowed.pythons if python != own)]
     ranked = limits.by_wheels(others, from_source, cell, sources) if from_source else others
     if ranked[0] != own:
         with contextlib.suppress(UnavailableError):
-            better = [python for python in ranked if python in allowed.pythons[:5]]
+            better = [python for python in ranked if python in allowed.pythons[:MOST_PYTHONS]]
             again, left = _resolve(request, driver_cuda, replace(allowed, pythons=better), sources)
             return again if len(left) < len(from_source) and again.version == lock.version else lock
     return lock
 
 
-def _resolve(
+def _on_first_python(
     request: Request, driver_cuda: str | None, allowed: Limits, sources: Sources
+) -> tuple[Lock, list[str]]:
+    """The first for which the requirements exist at all."""
+    pythons = list(allowed.pythons)
+    for _ in range(min(len(pythons) - 1, MOST_PYTHONS)):
+        try:
+            return _resolve(request, driver_cuda, replace(allowed, pythons=pythons), sources, True)
+        except NoWheel as refusal:
+            pythons.remove(refusal.python)
+        except UnavailableError:
+            if len(pythons) == len(allowed.pythons):
+                raise
+            break
+    return _resolve(request, driver_cuda, allowed, sources)
+
+
+def _resolve(
+    request: Request,
+    driver_cuda: str | None,
+    allowed: Limits,
+    sources: Sources,
+    has_other_pythons: bool = False,
 ) -> tuple[Lock, list[str]]:
     """With those of the user's packages that have no wheel."""
     cell, is_packaged = request.cell, request.cuda_from == "packages"
@@ -72,7 +95,7 @@ def _resolve(
         )
         query = _query(chosen, toolkit, dnn)
         stack = sources.uv.compile(query)
-        beside = Requirements(cell, chosen, toolkit, query, stack, sources)
+        beside = Requirements(cell, chosen, toolkit, query, stack, sources, has_other_pythons)
         pins = beside.resolve() if cell.requirements else stack
         wheels = [_wheel(pin, _layer(pin, stack, cell)) for pin in pins.values()]
         if any(wheel.layer == BUILT for wheel in wheels):

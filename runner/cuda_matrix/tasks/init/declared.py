@@ -54,9 +54,16 @@ def _releases(project: Project) -> list[tuple[str, str]]:
     if name is None:
         return [("cublas", "its files name no framework; or torch, tensorflow, jax, cupy")]
     newest = (f"{name}==latest", "the newest; pins that go with the release move with it")
+    framework = frameworks.get(name)
     if version is None:
-        return [(name, "the newest that the project allows"), newest]
-    framework, minor = frameworks.get(name), versions.minor(version)
+        own = [n.requirement.specifier for n in project.needs if frameworks.owner(n.name) == name]
+        floors = [s.version for one in own[:1] for s in one if s.operator in (">=", "~=")]
+        floors = [v for v in floors if any(v in build.versions for build in framework.builds)]
+        oldest = [(f"{name}=={v}", "the oldest that the project allows") for v in floors[:1]]
+        is_tied = any(n.pin and framework.tied.fullmatch(n.name) for n in project.needs)
+        is_capped = is_tied or not all("999" in specifier for specifier in own)
+        return [*oldest, (name, "the newest that the project allows"), *[newest] * is_capped]
+    minor = versions.minor(version)
     following = versions.following(minor)
     if minor in framework.last_minors:
         following = f"{versions.major(minor) + 1}.0"
