@@ -60,7 +60,7 @@ class Supervisor:
             for process in (process for process in processes if process.get("early")):
                 if process["name"] not in self.early:
                     self.early[process["name"]] = self.start_child(process)
-                self.early[process["name"]].order(self.order(process, process["steps"][0]))
+                self.early[process["name"]].order(dict(process["steps"][0], variables={}))
             for process in processes:
                 if not process.get("only_after_failure") or self.anything_failed():
                     self.is_ahead = bool(process.get("early"))
@@ -176,7 +176,10 @@ class Supervisor:
 
     def order(self, process: Json, step: Json) -> Json:
         """The GPUs go with each step, so that a worker can start before their numbers are known."""
-        return dict(step, variables={VISIBLE: self.ordinals.of(process["variables"][VISIBLE])})
+        visible = process["variables"][VISIBLE]
+        # The driver itself takes a UUID, so the native probes need not wait.
+        numbers = visible if process["name"] == "native" else self.ordinals.of(visible)
+        return dict(step, variables={VISIBLE: numbers})
 
     def start_child(self, process: Json) -> Child:
         caches = {name: tempfile.mkdtemp(dir=self.scratch) for name in self.plan["caches"]}

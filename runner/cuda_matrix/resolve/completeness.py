@@ -7,19 +7,18 @@ import msgspec
 
 from cuda_matrix.catalog import features, frameworks, packages
 from cuda_matrix.model.cell import Cell
+from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.release import Release
 from cuda_matrix.resolve.sources import Sources
-
-# The last that has pkg_resources.
-OLD_SETUPTOOLS = "<81"
+from cuda_matrix.resolve.uv import OLD_SETUPTOOLS
 
 
 def completed(cell: Cell, release: Release, sources: Sources) -> Release:
     build, wheels = release.build, release.build.wheels
     # Every environment once had it, so old releases import it without depending on it.
     if release.framework.imports_setuptools and "setuptools" not in release.own:
-        found = sources.uv.newest("setuptools", OLD_SETUPTOOLS, python=release.query.python)
-        wheels += (f"setuptools{OLD_SETUPTOOLS}",) if found else ()
+        found = sources.uv.try_compile(Query((OLD_SETUPTOOLS,), release.query.python))
+        wheels += (OLD_SETUPTOOLS,) if found else ()
     needed = (*build.libraries, *libraries(cell))
     return replace(release, build=msgspec.structs.replace(build, libraries=needed, wheels=wheels))
 

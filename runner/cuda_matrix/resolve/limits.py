@@ -34,12 +34,16 @@ def of(cell: Cell, sources: Sources) -> Limits:
     }
     staying = [need for need in needs if not (frameworks.owner(need.name) or need.name in freed)]
     texts = [moving.untagged(need).text for need in staying if not need.is_optional]
-    pythons = by_wheels(pythons, texts, cell, sources)
-    return Limits(pythons, _releases(cell, needs, pythons, sources) if cell.version == AUTO else "")
+    ranks = by_wheels(pythons, texts, cell, sources)
+    pythons, hopeful = list(ranks), [python for python in ranks if ranks[python] < math.inf]
+    releases = _releases(cell, needs, hopeful or pythons, sources) if cell.version == AUTO else ""
+    return Limits(pythons, releases, hopeful)
 
 
-def by_wheels(pythons: list[str], texts: Sequence[str], cell: Cell, sources: Sources) -> list[str]:
-    """First those that the project allows, and of them those with wheels for the most of these."""
+def by_wheels(
+    pythons: list[str], texts: Sequence[str], cell: Cell, sources: Sources
+) -> dict[str, float]:
+    """How many of these have no wheel for each: first those that the project allows, by that."""
 
     def rank(python: str) -> tuple[bool, float]:
         query = Query(
@@ -54,9 +58,9 @@ def by_wheels(pythons: list[str], texts: Sequence[str], cell: Cell, sources: Sou
         return bool(cell.project and not allows(cell.project.pythons, python)), lacking
 
     if len(pythons) == 1:
-        return pythons
+        return dict.fromkeys(pythons, 0)
     ranks = dict(zip(pythons, workers.each(rank, pythons), strict=True))
-    return sorted(pythons, key=ranks.__getitem__)
+    return {python: ranks[python][1] for python in sorted(pythons, key=ranks.__getitem__)}
 
 
 def _is_plain(need: Need, cell: Cell) -> bool:

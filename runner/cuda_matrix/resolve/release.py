@@ -1,6 +1,6 @@
 """Chooses the framework's build, release and Python, and learns what it asks for by itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
@@ -54,6 +54,8 @@ class Limits:
     # The best first.
     pythons: Sequence[str]
     releases: str = ""
+    # Those for which every requirement that was named exists.
+    hopeful: Collection[str] = ()
 
 
 def choose(

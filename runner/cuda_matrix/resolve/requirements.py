@@ -16,19 +16,19 @@ from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.lock import BY_URL, LOCAL, Note
 from cuda_matrix.model.project import Need
 from cuda_matrix.resolve import conflicts, moving
-from cuda_matrix.resolve.completeness import OLD_SETUPTOOLS
 from cuda_matrix.resolve.cuda import Supply
 from cuda_matrix.resolve.indexes import PYTORCH_PACKAGES
 from cuda_matrix.resolve.query import NoSolution, Pin, Pins, Query
 from cuda_matrix.resolve.release import Release, never
 from cuda_matrix.resolve.sources import Sources
+from cuda_matrix.resolve.uv import OLD_SETUPTOOLS
 from cuda_matrix.support import secrets, trees, versions, workers
 
 # A later major of these breaks a framework that did not know to refuse it.
 FRAGILE = ("numpy", "protobuf")
 FAR_BACK = timedelta(days=365)
 BUILD_TOOLS = ("setuptools", "wheel", "packaging")
-OF_PYTHON = re.compile(r"matching Python|requested Python version|no usable wheels|Failed to build")
+OF_PYTHON = re.compile(r"matching Python|requested Python version|no usable wheels")
 
 
 class NoWheel(Exception):
@@ -79,7 +79,7 @@ class Requirements:
             wheels_only=moving.NEVER_BUILT,
             places=self.cell.places,
         )
-        old = replace(query, constraints=(f"setuptools{OLD_SETUPTOOLS}",))
+        old = replace(query, constraints=(OLD_SETUPTOOLS,))
         return self.sources.uv.try_compile(old) or self.sources.uv.compile(query)
 
     def _query(self, needs: Sequence[Need], constraints: Sequence[str] = ()) -> Query:
@@ -108,7 +108,7 @@ class Requirements:
             wheels_only=(*moving.NEVER_BUILT, build.binary),
             places=self.cell.places,
             for_builds=(
-                *(f"setuptools{OLD_SETUPTOOLS}", "packaging", "wheel"),
+                *("packaging", "wheel"),
                 *(str(self.stack[name]).partition("+")[0] for name in (build.package, "numpy")),
             ),
         )

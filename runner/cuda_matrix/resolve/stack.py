@@ -39,12 +39,11 @@ def resolve(request: Request, driver_cuda: str | None, sources: Sources) -> Lock
     lock, from_source = _on_first_python(request, driver_cuda, allowed, sources)
     # What its requirements depend on may have wheels only for another Python.
     own = versions.minor(lock.python)
-    others = [own, *(python for python in allowed.pythons if python != own)]
-    ranked = limits.by_wheels(others, from_source, cell, sources) if from_source else others
+    others = [own, *(python for python in allowed.hopeful if python != own)]
+    ranked = list(limits.by_wheels(others, from_source, cell, sources) if from_source else others)
     if ranked[0] != own:
         with contextlib.suppress(UnavailableError):
-            better = [python for python in ranked if python in allowed.pythons[:MOST_PYTHONS]]
-            again, left = _resolve(request, driver_cuda, replace(allowed, pythons=better), sources)
+            again, left = _resolve(request, driver_cuda, replace(allowed, pythons=ranked), sources)
             return again if len(left) < len(from_source) and again.version == lock.version else lock
     return lock
 
@@ -53,15 +52,13 @@ def _on_first_python(
     request: Request, driver_cuda: str | None, allowed: Limits, sources: Sources
 ) -> tuple[Lock, list[str]]:
     """The first for which the requirements exist at all."""
-    pythons = list(allowed.pythons)
+    pythons = list(allowed.hopeful)
     for _ in range(min(len(pythons) - 1, MOST_PYTHONS)):
         try:
             return _resolve(request, driver_cuda, replace(allowed, pythons=pythons), sources, True)
         except NoWheel as refusal:
             pythons.remove(refusal.python)
         except UnavailableError:
-            if len(pythons) == len(allowed.pythons):
-                raise
             break
     return _resolve(request, driver_cuda, allowed, sources)
 

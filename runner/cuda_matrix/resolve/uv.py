@@ -27,6 +27,8 @@ from cuda_matrix.support.workers import Once
 
 # Fixed, so that a lock made here installs on any host and base from 2018 on.
 MANYLINUX = "manylinux_2_28"
+# The last that has pkg_resources.
+OLD_SETUPTOOLS = "setuptools<81"
 # A shell set up for another project must not change what a cell installs.
 NOT_INHERITED = re.compile(
     r"VIRTUAL_ENV|CONDA_PREFIX|UV_(.*OVERRIDE|.*CONSTRAINT|EXCLUDE.*|TORCH_BACKEND|.*PYTHON.*"
@@ -63,6 +65,10 @@ class Uv:
         """`interpreter` fetches a Python of a given version, for the rare build that needs it."""
         self._cache, self._interpreter = cache, interpreter
         self._indexes = Indexes(indexes)
+        # The Pythons on which some setup.py failed with ours, and the packages whose setup.py
+        # wants an old setuptools, each with whether it also imports the framework.
+        self._own_python: set[str] = set()
+        self._helped: dict[str, bool] = {}
         self._answers: Once[Pins | NoSolution] = Once()
 
     def compile(self, query: Query) -> Pins:
@@ -100,6 +106,10 @@ class Uv:
         options = ["--link-mode=hardlink", *["--require-hashes"] * all(w.sha256 for w in wheels)]
         lines = [requirement(wheel) for wheel in wheels]
         status, output = self._install(wheels, lines, target, options, downloaded)
+        if status != 0 and "pkg_resources" in output:
+            with tempfile.TemporaryDirectory() as folder:
+                options.append(f"--build-constraint={_list(folder, 'old', [OLD_SETUPTOOLS])}")
+                status, output = self._install(wheels, lines, target, options, downloaded)
         if status != 0:
             raise _failure("Installing wheels failed", output)
 
@@ -152,24 +162,33 @@ class Uv:
         return process.returncode, "".join(output)
 
     def _compile(self, query: Query) -> Pins:
-        python, importing = Path(sys.executable), list[str]()
+        """A setup.py that fails is given what it lacks, for this question and all later ones."""
         while True:
+            is_own, helped = query.python in self._own_python, dict(self._helped)
+            fetch = self._interpreter if is_own else None
+            python = fetch(query.python) if fetch else Path(sys.executable)
             try:
-                return self._compile_with(python, query, importing)
+                return self._compile_with(python, query, helped)
             except BuildFailed as failure:
                 named = re.search(r"Failed to build `([\w.-]+)", failure.output)
-                if self._interpreter and python == Path(sys.executable):
+                lacks = re.search(r"No module named '(\w+)", failure.output)
+                name, is_old = named[1] if named else "", "pkg_resources" in failure.output
+                if name and is_old and name not in helped:
+                    self._helped.setdefault(name, False)
+                elif self._interpreter and not is_own:
                     # An old setup.py may refuse any Python that is newer than itself.
-                    python = self._interpreter(query.python)
-                elif named and named[1] not in importing and query.for_builds:
-                    importing.append(named[1])
+                    self._own_python.add(query.python)
+                elif name and lacks and query.for_builds and not helped.get(name):
+                    self._helped[name] = True
                 else:
                     raise
 
-    def _compile_with(self, python: Path, query: Query, importing: Sequence[str]) -> Pins:
-        """The packages that are `importing` get more than they ask for to tell their own needs."""
+    def _compile_with(self, python: Path, query: Query, helped: Mapping[str, bool]) -> Pins:
         with tempfile.TemporaryDirectory() as folder:
-            more = [f"{json.dumps(name)} = {json.dumps(query.for_builds)}\n" for name in importing]
+            more = [
+                f"{json.dumps(name)} = {json.dumps([OLD_SETUPTOOLS, *query.for_builds * imports])}\n"
+                for name, imports in helped.items()
+            ]
             Path(folder, "uv.toml").write_text("".join(["[extra-build-dependencies]\n", *more]))
             arguments = ["compile", _list(folder, "wanted", [*query.places, *query.requirements])]
             arguments += ["-c", _list(folder, "constraints", query.constraints)]
