@@ -282,6 +282,11 @@ def test_init_gives_the_project_as_it_is_and_two_upgrades(tmp_path):
     assert "1.13.1" not in (tmp_path / "matrix.yaml").read_text().replace("pinned: 1.13.1", "")
 
 
+def test_an_upgrade_stays_on_the_project_s_cuda_while_the_vendor_builds_for_it(tmp_path):
+    ids = [cell.id for cell in started(tmp_path, {"requirements.txt": "torch==2.1.2+cu118"}).cells]
+    assert ids == ["torch-2.1.2-cuda11.8", "torch-2.2-cuda11.8", "torch-2.9"]
+
+
 def test_init_builds_an_extension_and_runs_its_tests(tmp_path):
     script = "from torch.utils.cpp_extension import CUDAExtension\nsetup(name='fast')"
     cell = started(tmp_path, {"setup.py": script, "tests/test_it.py": ""}).cells[0]

@@ -15,7 +15,7 @@ def completed(cell: Cell) -> Cell:
     own = _release(project)
     is_same = own and not versions.is_range(cell.version) and versions.agree(own, cell.version)
     if cell.version != AUTO and not is_same:
-        return cell
+        return _on_same_index(cell, project.cuda) if project.cuda and cell["cuda"] == AUTO else cell
     found: dict[str, Source | None] = {"version": own}
     if project.python and project.python in Span(OLDEST_PYTHON):
         found["python"] = project.python
@@ -25,6 +25,14 @@ def completed(cell: Cell) -> Cell:
         is_free = not frameworks.get(cell.framework).bundled
         found["cudnn"] = project.cudnn if is_free and "." in (project.cudnn or "") else None
     return cell.with_axes({axis: value for axis, value in found.items() if cell[axis] == AUTO})
+
+
+def _on_same_index(cell: Cell, cuda: str) -> Cell:
+    """Another release stays on the vendor's index for that CUDA, for as long as that has it."""
+    builds, index = frameworks.get(cell.framework).builds, f"cu{cuda.replace('.', '')}"
+    known = versions.parts(cell.version)
+    stays = known and any(b.index == index and cell.version in b.versions for b in builds)
+    return cell.with_axes({"cuda": cuda}) if stays else cell
 
 
 def _release(project: Project) -> str | None:

@@ -185,10 +185,8 @@ class Uv:
 
     def _compile_with(self, python: Path, query: Query, helped: Mapping[str, bool]) -> Pins:
         with tempfile.TemporaryDirectory() as folder:
-            more = [
-                f"{json.dumps(name)} = {json.dumps([OLD_SETUPTOOLS, *query.for_builds * imports])}\n"
-                for name, imports in helped.items()
-            ]
+            gets = {n: [OLD_SETUPTOOLS, *query.for_builds * wants] for n, wants in helped.items()}
+            more = [f"{json.dumps(name)} = {json.dumps(own)}\n" for name, own in gets.items()]
             Path(folder, "uv.toml").write_text("".join(["[extra-build-dependencies]\n", *more]))
             arguments = ["compile", _list(folder, "wanted", [*query.places, *query.requirements])]
             arguments += ["-c", _list(folder, "constraints", query.constraints)]
