@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from cuda_matrix.support.secrets import hide_credentials
+from cuda_matrix.support.secrets import hide_credentials, learn_urls
 from cuda_matrix.support.text import shorten
 from tests.support.index import Server, stock
 from tests.support.registry import unused_address
@@ -82,3 +82,15 @@ def test_wherever_a_text_is_cut(seed):
         text = f"could not reach https://{login}@example.org/simple, and gave up"
         assert hide_credentials(text) == "could not reach https://example.org/simple, and gave up"
         assert not any(leaks(secret, shorten(text, limit)) for limit in range(1, len(text)))
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "git+https://example.org/IDEA-Lab2/BigModelV2.git@362a284952d3a7250e4bdd72a659ea78e8ec7980",
+        "https://example.org/whl/flash_attn-2.7.4%2Bcu12torch2.6cxx11abiFALSE-cp312-none-any.whl",
+    ],
+)
+def test_a_commit_or_a_file_s_name_is_none(url):
+    learn_urls(url)
+    assert hide_credentials(url) == url

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import tempfile
 from collections.abc import Mapping
 from dataclasses import replace
@@ -41,38 +42,68 @@ def added(
     if not wheels:
         return environment
     settings = (_for_gpus(installer) if cell.compiler else {}) | cell.all_variables
-    title = ", ".join(wheel.name for wheel in wheels)
+    paths = {need.name: need.path for need in cell.requirements if need.path}
+
+    def key() -> str:
+        return digest(BUILT, environment.fingerprint, local, settings)
+
+    def copies() -> dict[str, Path]:
+        return {name: _copy(path, Path(folder, name)) for name, path in paths.items()}
 
     def fill(draft: Path) -> None:
-        prefix = prefix_of(environment.layers, installer.cache)
-        target = Target(prefix / environment.python, draft, lock.torch_index, cell.places)
-        tools = installer.build_tools(cell, lock, target.python).path
-        site = f"lib/python{versions.minor(lock.python)}/site-packages"
-        drivers = {str(host.library.parent) for host in installer.hosts() if host.library}
-        inherited = {"PATH": f"{tools}/bin:{os.environ.get('PATH', os.defpath)}"}
-        variables = environment.variables(
-            str(prefix), inherited | {"LD_LIBRARY_PATH": ":".join(drivers)}
-        )
-        variables |= {"PYTHONPATH": f"{tools / site}:{draft / site}", "PYTHONNOUSERSITE": "1"}
-        variables |= {"PYTHONDONTWRITEBYTECODE": "1", "LANG": "C.UTF-8", **settings}
-        held = [f"{w.name}=={w.version}" for w in lock.wheels if frameworks.owner(w.name)]
-        for wheel in wheels:
-            with (
-                installer.progress.task("build", f"Building {wheel.name} for {cell.id}"),
-                tempfile.TemporaryDirectory() as folder,
-            ):
-                source = _source(wheel, cell, local, Path(folder))
-                if output := installer.sources.uv.build(source, target, variables, held):
-                    raise _failure(wheel.name, output, cell, installer)
-        # These record where and when it was built.
-        for name in ("direct_url.json", "uv_cache.json"):
-            for path in draft.glob(f"{site}/*.dist-info/{name}"):
-                path.unlink()
-        finish(draft, target.python, lock.python)
+        urls = {name: copy.as_uri() for name, copy in copies().items()}
+        sources = [msgspec.structs.replace(w, url=urls.get(w.name, w.url)) for w in wheels]
+        _build(sources, draft, environment, cell, lock, settings, installer)
 
-    layer = installer.made(title, digest(BUILT, environment.fingerprint, local, settings), fill)
+    with tempfile.TemporaryDirectory() as folder:
+        if not installer.cache.has("layers", key()):
+            # The layer is named for what is really built, should the source have changed since.
+            local = {name: trees.content(copy) for name, copy in copies().items()}
+        layer = installer.made(", ".join(wheel.name for wheel in wheels), key(), fill)
     fingerprint = digest(environment.fingerprint, local)
     return replace(environment, layers=(*environment.layers, layer), fingerprint=fingerprint)
+
+
+def _copy(path: Path, folder: Path) -> Path:
+    if (copy := folder / path.name).exists():
+        return copy
+    folder.mkdir()
+    return trees.copy(path, copy) if path.is_dir() else Path(shutil.copy(path, copy))
+
+
+def _build(
+    wheels: list[Wheel],
+    draft: Path,
+    environment: Environment,
+    cell: Cell,
+    lock: Lock,
+    settings: Mapping[str, str],
+    installer: Installer,
+) -> None:
+    prefix = prefix_of(environment.layers, installer.cache)
+    target = Target(prefix / environment.python, draft, lock.torch_index, cell.places)
+    tools = installer.build_tools(cell, lock, target.python).path
+    site = f"lib/python{versions.minor(lock.python)}/site-packages"
+    drivers = {str(host.library.parent) for host in installer.hosts() if host.library}
+    inherited = {
+        "PATH": f"{tools}/bin:{os.environ.get('PATH', os.defpath)}",
+        "LD_LIBRARY_PATH": ":".join(drivers),
+        "PYTHONPATH": f"{tools / site}:{draft / site}",
+        "PYTHONNOUSERSITE": "1",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "LANG": "C.UTF-8",
+    }
+    variables = environment.variables(str(prefix), inherited) | {**settings}
+    held = [f"{w.name}=={w.version}" for w in lock.wheels if frameworks.owner(w.name)]
+    for wheel in wheels:
+        with installer.progress.task("build", f"Building {wheel.name} for {cell.id}"):
+            if output := installer.sources.uv.build(wheel, target, variables, held):
+                raise _failure(wheel.name, output, cell, installer)
+    # These record where and when it was built.
+    for name in ("direct_url.json", "uv_cache.json"):
+        for path in draft.glob(f"{site}/*.dist-info/{name}"):
+            path.unlink()
+    finish(draft, target.python, lock.python)
 
 
 def _for_gpus(installer: Installer) -> dict[str, str]:
@@ -84,16 +115,6 @@ def _for_gpus(installer: Installer) -> dict[str, str]:
         "CUDAARCHS": capabilities.replace(".", ""),
         "FORCE_CUDA": "1",
     }
-
-
-def _source(wheel: Wheel, cell: Cell, local: Mapping[str, str], folder: Path) -> Wheel:
-    paths = (need.path for need in cell.requirements if need.name == wheel.name)
-    if (path := next(filter(None, paths), None)) is None:
-        return wheel
-    place = trees.copy(path, folder / path.name) if path.is_dir() else path
-    if trees.content(path) != local[wheel.name]:
-        raise InfrastructureError(Cause.DISK, f"{path} changed during the run.", "Run again.")
-    return msgspec.structs.replace(wheel, url=place.as_uri())
 
 
 def _failure(name: str, output: str, cell: Cell, installer: Installer) -> Exception:

@@ -15,7 +15,10 @@ SECRET_NAME = re.compile(r"TOKEN|SECRET|PASSW|CREDENTIAL|_KEY$|_AUTH$", re.IGNOR
 SHORTEST = 8
 # Where pip, uv and conda are told of their servers.
 SOURCE_NAME = re.compile(r"(UV|PIP)_.*(INDEX|LINKS).*|CONDA_CHANNEL_ALIAS|\w+_PROXY", re.IGNORECASE)
-URL = re.compile(r"https?://([^\s'\"]+)")
+URL = re.compile(r"(git\+)?https?://([^\s'\"]+)")
+ARCHIVE = re.compile(r"\.(whl|zip|gz|bz2|html)$")
+# A password may hold a slash, but a port is no password.
+LOGIN = re.compile(r"(?:[^/\s:@]{0,256}:(?!\d+/)[^\s@]{1,512}?@)?(?:[^/\s]{0,512}@)?")
 # Part of a path that no person would have named: long and unbroken, with capitals, or a UUID.
 TOKEN = re.compile(
     r"(?=.{10})(.*[A-Z].*[A-Z0-9].*|.*\d.*[A-Z].*)|.*[a-z\d]{20}.*|.*\w{8}(-\w{4}){3}-\w{12}.*"
@@ -24,8 +27,7 @@ TOKEN = re.compile(
 LONGEST_TOKEN = 300
 # Each repeat is bounded, so that the time grows with the text and no faster.
 IN_ANY_URL = [
-    # A password may hold a slash, but a port is no password.
-    (re.compile(r"(://)(?:[^/\s:@]{0,256}:(?!\d+/)[^\s@]{1,512}?@)?(?:[^/\s]{0,512}@)?"), r"\1"),
+    (re.compile(f"(://){LOGIN.pattern}"), r"\1"),
     (re.compile(r"(://[^/\s]{1,256})/t/[^/\s]+"), r"\1"),
     (re.compile(r"(://(?:[^\s?:]|:(?!//)){1,2048})\?[^\s)`'\"]+"), r"\1"),
 ]
@@ -70,12 +72,13 @@ def _known(variables: tuple[tuple[str, str], ...], learnt: frozenset[str]) -> tu
 
 
 def _in_urls(text: str) -> Iterator[str]:
-    for rest in URL.findall(text):
-        login, _, place = rest.rstrip(",]}").rpartition("@")
-        path, _, query = place.partition("?")
-        user, _, password = login.partition(":")
+    for repository, rest in URL.findall(text):
+        match = LOGIN.match(rest := rest.rstrip(",]}"))
+        assert match
+        path, _, query = rest[match.end() :].partition("#")[0].partition("?")
+        user, _, password = match[0].removesuffix("@").partition(":")
         yield password or user
         yield from (pair.partition("=")[2] for pair in query.split("&"))
-        for part in [user, *path.split("/")[1:]]:
-            if len(part) > LONGEST_TOKEN or TOKEN.fullmatch(part):
-                yield part
+        # The names of repositories and files, and commits, only look like tokens.
+        folders = [] if repository else [p for p in path.split("/")[1:] if not ARCHIVE.search(p)]
+        yield from (p for p in [user, *folders] if len(p) > LONGEST_TOKEN or TOKEN.fullmatch(p))

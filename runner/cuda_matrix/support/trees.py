@@ -44,6 +44,8 @@ def _files(folder: Path) -> Iterator[str]:
         ignored = {name.rstrip("/") for name in _git(folder, "ls-files", *options).split("\0")}
     elif (folder / "setup.py").exists() or (folder / "pyproject.toml").exists():
         ignored = set(AT_THE_TOP)
+    # Such as that of the run itself.
+    ignored |= {path.name for kind in ("*.log", "nohup.out") for path in folder.glob(kind)}
     for top, folders, files in os.walk(folder, followlinks=True):
 
         def kept(names: list[str], top: str = top) -> list[str]:

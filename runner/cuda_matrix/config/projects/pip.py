@@ -122,7 +122,7 @@ def _requirement(found: Found, text: str, where: str, folder: Path, is_constrain
 
 
 def _url(found: Found, name: str, url: str, marker: str, where: str) -> None:
-    secrets.learn_urls(url.rpartition("@")[0] + "@" if url.count("@") > url.count("git+") else "")
+    secrets.learn_urls(url)
     parts = urlsplit(url)
     file = unquote(parts.path).rpartition("/")[2]
     if file.endswith(".whl"):

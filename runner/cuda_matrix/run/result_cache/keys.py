@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from cuda_matrix.engines.common import INHERITED
-from cuda_matrix.install import bases
+from cuda_matrix.install import bases, building
 from cuda_matrix.install.recipe import Recipe
 from cuda_matrix.model.config import Config
 from cuda_matrix.model.engine import Engine
@@ -37,7 +37,7 @@ class Keys:
         except stamps.TooManyFiles:
             return None
         packages = lock and msgspec.structs.replace(lock, notes=())
-        found.append(recipe.local)
+        found.append(building.contents(cell) if look_again else recipe.local)
         return digest(cell.framework, packages, cell.image and cell.requested(), found)
 
     def of_record(
