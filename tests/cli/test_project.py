@@ -39,7 +39,7 @@ def server():
             server.add("torchaudio", version)
         server.add("models", "1.0", ["torchvision"])
         server.add("legacy", "1.0", ["scipy<1.8"])
-        server.add("narrow", "1.0", python="cp310")
+        server.add("narrow", "1.0", python="cp312")
         server.add("above-narrow", "1.0", ["narrow"])
         server.add("private", "1.0", index="theirs")
         yield server
@@ -106,7 +106,8 @@ def test_the_project_s_own_parts_of_cuda_stay_with_its_cuda(lock):
 
 @pytest.mark.parametrize("requirement", ["narrow==1.0", "above-narrow"])
 def test_the_python_is_one_that_the_pins_have_wheels_for(lock, requirement):
-    assert lock("framework: torch==2.7", "", requirement)["torch-2.7"]["python"] == "3.10.9"
+    assert lock("framework: torch==2.7", "", requirement)["torch-2.7"]["python"] == "3.12.4"
+    assert lock("framework: torch==2.7", "", "sympy")["torch-2.7"]["python"] == "3.10.9"
 
 
 def test_a_bare_requirement_gets_the_newest_that_suits_or_says_that_it_fell_back(lock):

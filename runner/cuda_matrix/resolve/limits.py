@@ -14,6 +14,8 @@ from cuda_matrix.resolve.sources import Sources
 from cuda_matrix.support import versions, workers
 from cuda_matrix.support.versions import AUTO
 
+# On the newest Pythons, a project's other dependencies would fail before its framework does.
+YEARS_TO_SETTLE = 2
 # Naming none as wheels only would mean all.
 ANY_MAY_BE_SOURCE = (":none:",)
 
@@ -24,9 +26,11 @@ def of(cell: Cell, sources: Sources) -> Limits:
     if not needs:
         return Limits(pythons)
     project, framework = cell.project, frameworks.get(cell.framework)
-    if project and project.python:
-        # The nearest, and rather a later one.
-        own = versions.parts(project.python)[1]
+    if project:
+        # The nearest to its own, and rather a later one.
+        own = versions.parts(project.python or pythons[0])[1] - YEARS_TO_SETTLE * (
+            not project.python
+        )
         pythons.sort(key=lambda p: (versions.parts(p)[1] < own, abs(versions.parts(p)[1] - own)))
     is_moved = moving.has_moved(cell, cell.version)
     freed = {

@@ -13,6 +13,7 @@ from cuda_matrix.support import versions
 # These come only as source with CUDA in it.
 NEED_NVCC = re.compile(r"flash-attn|mamba-ssm|causal-conv1d|apex|nvdiffrast|tinycudann|detectron2")
 COMPILES_CUDA = re.compile(r"CUDAExtension|\.cu['\"]|\bnvcc\b")
+WITH_NVCC = versions.Span("12")
 TEST_FOLDERS = ("tests", "test", "testing")
 # What tests take, under the names that such extras have.
 TEST_EXTRAS = ("test", "tests", "testing")
@@ -21,13 +22,14 @@ TEST_EXTRAS = ("test", "tests", "testing")
 def configuration(project: Project, place: Path, folder: Path) -> str:
     """`place` is the project, and `folder` is where the file will lie."""
     root = place if place.is_dir() else place.parent
+    compiles = _compiles(project, root)
     lines = [
         "# Its requirements are installed in every cell, from its own files.",
         f"project: {_quoted(os.path.relpath(place, folder))}",
         "",
         "matrix:",
         "  framework:",
-        *(f"    - {entry:<20}# {why}" for entry, why in _releases(project)),
+        *(f"    - {entry:<20}# {why}" for entry, why in _releases(project, compiles)),
         "  # More axes: cuda: [12.6, 12.8], or packages: {numpy: [1.26, latest]}",
         "",
     ]
@@ -41,7 +43,7 @@ def configuration(project: Project, place: Path, folder: Path) -> str:
     packages += ["pytest"] * bool(test)
     if packages:
         lines.append(f"packages: [{', '.join(map(_quoted, packages))}]")
-    if _compiles(project, root):
+    if compiles:
         lines.append("compiler: true  # it builds CUDA code")
     check = f"checks: [{{name: tests, run: {_quoted(test or 'python train.py --steps 1')}}}]"
     lines += [check] if test else ["# Your own program, in every cell:", f"# {check}"]
@@ -49,7 +51,7 @@ def configuration(project: Project, place: Path, folder: Path) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)) + "\n"
 
 
-def _releases(project: Project) -> list[tuple[str, str]]:
+def _releases(project: Project, compiles: bool) -> list[tuple[str, str]]:
     name, version = project.framework, project.version
     if name is None:
         return [("cublas", "its files name no framework; or torch, tensorflow, jax, cupy")]
@@ -58,7 +60,8 @@ def _releases(project: Project) -> list[tuple[str, str]]:
     if version is None:
         own = [n.requirement.specifier for n in project.needs if frameworks.owner(n.name) == name]
         floors = [s.version for one in own[:1] for s in one if s.operator in (">=", "~=")]
-        floors = [v for v in floors if any(v in build.versions for build in framework.builds)]
+        builds = [b for b in framework.builds if not compiles or b.cuda.first in WITH_NVCC]
+        floors = [v for v in floors if any(v in build.versions for build in builds)]
         oldest = [(f"{name}=={v}", "the oldest that the project allows") for v in floors[:1]]
         is_tied = any(n.pin and framework.tied.fullmatch(n.name) for n in project.needs)
         is_capped = is_tied or not all("999" in specifier for specifier in own)
