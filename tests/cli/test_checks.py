@@ -107,3 +107,8 @@ def test_the_tolerance_follows_the_user_s_precision(project, doubles):
         for cell in project(*LOCAL).results
     )
     assert loose > 100 * strict
+
+
+def test_the_reason_has_pytest_s_count_and_an_error(project, doubles):
+    project.use(doubles(), checks("echo 'E   KeyError: 3'; echo '== 2 failed =='; false"))
+    assert project(*LOCAL).only["reason"].endswith("2 failed, with KeyError: 3.")

@@ -38,7 +38,7 @@ def job(fleet, monkeypatch):
 
 
 def connect():
-    api = Api(access.find(SETTINGS, None), patience=60, connections=12)
+    api = Api(access.find(SETTINGS, None), timeout=60, connections=12)
     return contextlib.closing(Jobs(api, SETTINGS, Progress(print)))
 
 

@@ -106,7 +106,10 @@ class Failure:
         elif symptom and symptom.no_kernel and capability:
             advice = message("build-for-gpu", target=capability.replace(".", ""))
         if not symptom and (last := "".join(self.probe.output.strip().splitlines()[-1:])):
-            reason = message("last-line", failure=reason, line=shorten(last.strip(" ="), 200))
+            # pytest ends on a count, which says nothing of why.
+            first = re.search(r"(?m)^E +(\S.*)", self.probe.output)
+            line = last.strip(" =") + (f", with {first[1]}" if first and first[0] != last else "")
+            reason = message("last-line", failure=reason, line=shorten(line, 200))
         return Finding(Verdict.FAIL, Cause.CHECK_FAILED, reason, advice)
 
     def _package(self) -> Finding | None:
