@@ -236,9 +236,10 @@ def _wheel(pin: Pin, layer: str) -> Wheel:
 
 def _layer(pin: Pin, stack: Pins, cell: Cell) -> str:
     name, family = pin.name, libraries.family_of_wheel(pin.name)
+    if pin.is_source and (pin.index in (LOCAL, BY_URL) or (cell.compiler and name not in stack)):
+        return BUILT
     if name not in stack:
-        is_built = pin.is_source and (cell.compiler or pin.index in (LOCAL, BY_URL))
-        return BUILT if is_built else "packages"
+        return "packages"
     if family == "cudnn":
         return "cudnn"
     if family in libraries.CORE:
