@@ -282,9 +282,15 @@ def test_init_gives_the_project_as_it_is_and_two_upgrades(tmp_path):
     assert "1.13.1" not in (tmp_path / "matrix.yaml").read_text().replace("pinned: 1.13.1", "")
 
 
-def test_an_upgrade_stays_on_the_project_s_cuda_while_the_vendor_builds_for_it(tmp_path):
-    ids = [cell.id for cell in started(tmp_path, {"requirements.txt": "torch==2.1.2+cu118"}).cells]
-    assert ids == ["torch-2.1.2-cuda11.8", "torch-2.2-cuda11.8", "torch-2.9"]
+@pytest.mark.parametrize(
+    ("pin", "ids"),
+    [
+        ("torch==2.1.2+cu118", ["torch-2.1.2-cuda11.8", "torch-2.2-cuda11.8", "torch-2.9"]),
+        ("jax[cuda12]==0.6.2", ["jax-0.6.2-cuda12", "jax-0.7-cuda12", "jax-latest"]),
+    ],
+)
+def test_an_upgrade_stays_on_the_project_s_cuda_while_the_vendor_builds_for_it(tmp_path, pin, ids):
+    assert [cell.id for cell in started(tmp_path, {"requirements.txt": pin}).cells] == ids
 
 
 def test_init_builds_an_extension_and_runs_its_tests(tmp_path):

@@ -15,7 +15,7 @@ def completed(cell: Cell) -> Cell:
     own = _release(project)
     is_same = own and not versions.is_range(cell.version) and versions.agree(own, cell.version)
     if cell.version != AUTO and not is_same:
-        return _on_same_index(cell, project.cuda) if project.cuda and cell["cuda"] == AUTO else cell
+        return _on_same_build(cell, project.cuda) if project.cuda and cell["cuda"] == AUTO else cell
     found: dict[str, Source | None] = {"version": own}
     if project.python and project.python in Span(OLDEST_PYTHON):
         found["python"] = project.python
@@ -27,12 +27,19 @@ def completed(cell: Cell) -> Cell:
     return cell.with_axes({axis: value for axis, value in found.items() if cell[axis] == AUTO})
 
 
-def _on_same_index(cell: Cell, cuda: str) -> Cell:
-    """Another release stays on the vendor's index for that CUDA, for as long as that has it."""
-    builds, index = frameworks.get(cell.framework).builds, f"cu{cuda.replace('.', '')}"
-    known = versions.parts(cell.version)
-    stays = known and any(b.index == index and cell.version in b.versions for b in builds)
-    return cell.with_axes({"cuda": cuda}) if stays else cell
+def _on_same_build(cell: Cell, cuda: str) -> Cell:
+    """Another release keeps the project's kind of build, for as long as the vendor makes it."""
+    framework = frameworks.get(cell.framework)
+    builds = [
+        b for b in framework.builds if versions.parts(cell.version) and cell.version in b.versions
+    ]
+    if framework.bundled:
+        stays = any(build.index == f"cu{cuda.replace('.', '')}" for build in builds)
+        return cell.with_axes({"cuda": cuda}) if stays else cell
+    # The first is what it would get anyway.
+    major = versions.cut(cuda, 1)
+    stays = any(major in build.cuda for build in builds) and major not in builds[0].cuda
+    return cell.with_axes({"cuda": major}) if stays else cell
 
 
 def _release(project: Project) -> str | None:
