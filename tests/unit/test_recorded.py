@@ -42,6 +42,7 @@ def replay(name):
         ("h100-torch-mixed-cudnn", "fail", "library-mismatch", "mixed cuDNN from"),
         ("h100-torch-memory-held", "error", "out-of-memory", "cudaErrorMemoryAllocation"),
         ("h100-check-sm80", "fail", "check-failed", "no kernel image"),
+        ("h100-torch-extension", "pass", "none", "3 known issues"),
         ("h200-torch-2.11", "pass", "none", "3 known issues"),
         ("h200-tensorflow-1.14", "fail", "gpu-too-new", "19 probes failed"),
         ("h200-faiss", "fail", "gpu-too-new", "faiss.operation"),
