@@ -117,6 +117,8 @@ def own_daemon(*options, room=None, programs=()):
 def _serving(options, room, programs):
     # Not under pytest's folder, whose paths are too long for a socket.
     folder = Path(tempfile.mkdtemp(prefix="daemon-"))
+    # A remapped root must be able to pass through.
+    folder.chmod(0o711)
     if room:
         (folder / "data").mkdir()
         subprocess.run(
