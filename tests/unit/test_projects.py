@@ -104,7 +104,7 @@ CASES = {
                   {{version = "2.0.0", platform = "darwin"}},
                   {{version = "2.1.0", platform = "linux", source = "gpu"}},
                 ]
-                einops = "^0.7"
+                einops = "^0.6 || ^0.7"
                 extra = {{version = "*", optional = true}}
                 [[tool.poetry.source]]
                 name = "gpu"
@@ -112,7 +112,7 @@ CASES = {
             """
         },
         ("torch", "2.1.0", "11.8", "3.10"),
-        {"einops": "<0.8,>=0.7"},
+        {"einops": "<0.8,>=0.6"},
     ),
     "Pipenv": (
         {
@@ -192,6 +192,32 @@ CASES = {
         },
         ("jax", "0.4.28", "12.2", "3.11"),
         {"optax": ""},
+    ),
+    "a Dockerfile's other ways": (
+        {
+            "Dockerfile": """
+                FROM python:3.10-slim
+                RUN pip install torch==2.0.1 "scipy>1" > /dev/null 2>&1
+                RUN ["pip", "install", "einops==0.7.0"]
+                RUN <<EOT
+                # models
+                uv pip install --system timm
+                EOT
+                RUN echo it's done
+            """
+        },
+        ("torch", "2.0.1", None, "3.10"),
+        {"scipy": ">1", "einops": "==0.7.0", "timm": ""},
+    ),
+    "a CPU build beside the framework": (
+        {"requirements.txt": "torch==2.3.0+cpu\ntensorflow==2.16.*\nnvidia-cuda-nvcc==13.0"},
+        ("tensorflow", "2.16", "13.0", None),
+        {"torch": "==2.3.0+cpu"},
+    ),
+    "an outdated Dockerfile": (
+        {"requirements.txt": "torch==2.4.0", "Dockerfile": "RUN pip install torch==1.12.1+cu116"},
+        ("torch", "2.4.0", None, None),
+        {},
     ),
     "a framework's image": (
         {"Dockerfile": "FROM pytorch/pytorch:2.4.1-cuda12.4-cudnn9-devel"},

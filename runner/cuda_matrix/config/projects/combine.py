@@ -28,7 +28,7 @@ def read(path: Path, text: str) -> Project:
     except OSError as error:
         raise UsageError(f"cannot read {text}: {error.strerror}.") from error
     needs = tuple(local.with_dependencies(_merged(sources, remarks), root, {root}))
-    hints = [(n, hint) for n, source in enumerate(sources) for hint in source.hints]
+    hints = [(n, hint) for n, source in enumerate(sources) for hint in _standing(source, needs)]
     ordered = [hint for _, hint in sorted(hints, key=lambda pair: (pair[1].rank, pair[0]))]
     pythons = next((_valid(source.pythons) for source in sources if source.pythons), "")
     stack = _stack(
@@ -160,6 +160,15 @@ def _admits(need: Need, version: str) -> bool:
     return need.requirement.specifier.contains(Version(version), prereleases=True)
 
 
+def _standing(source: Found, needs: tuple[Need, ...]) -> list[Hint]:
+    """A file whose framework is overruled says nothing of CUDA either."""
+    chosen = {need.name: need.pin for need in needs if frameworks.owner(need.name) and need.pin}
+    own = [(need.pin, chosen.get(need.name)) for need in source.needs]
+    agreements = [versions.agree(pin, other) for pin, other in own if pin and other]
+    is_overruled = agreements and not any(agreements)
+    return [hint for hint in source.hints if hint.axis == "python" or not is_overruled]
+
+
 def _stack(hints: list[Hint], remarks: list[str]) -> dict[str, Hint | None]:
     """A line whose CUDA is overruled says nothing of cuDNN."""
     cuda = _surest("cuda", hints, remarks)
@@ -189,11 +198,14 @@ def _surest(axis: str, hints: list[Hint], remarks: list[str]) -> Hint | None:
 def _framework(needs: tuple[Need, ...], pythons: tuple[str, ...]) -> tuple[str | None, str | None]:
     """One that is asked for, else one that comes with what is."""
     asked = [need for need in needs if not need.is_constraint]
-    named = {frameworks.owner(need.name) for need in asked}
+    named = {frameworks.owner(need.name) for need in asked if need.name != "jaxlib"}
+    on_gpu = named - {frameworks.owner(n.name) for n in asked if re.search(r"[+-]cpu", n.text)}
     implied = {frameworks.implied_by(need.name) for need in asked}
     locked = {frameworks.owner(need.name) for need in needs}
     # Code for JAX often has the others only to load its data.
-    ways = ((group, name) for group in (named, implied, locked) for name in frameworks.LEADING)
+    ways = (
+        (group, name) for group in (on_gpu, named, implied, locked) for name in frameworks.LEADING
+    )
     name = next((name for group, name in ways if name in group), None)
     if name is None:
         return None, None

@@ -153,6 +153,9 @@ class Found:
             self.hint("cuda", need.pin, Rank.LIBRARY, need.where)
         elif need.pin and family == "cudnn":
             self.hint("cudnn", need.pin, Rank.LIBRARY, need.where)
+        elif need.pin and need.name.startswith("nvidia-cuda-"):
+            # A compiler's release need not be the runtime's.
+            self.hint("cuda", need.pin, Rank.INDEX, need.where)
         # cupy-cuda117 names a release. cupy-cuda12x and jax[cuda12] name a major.
         named = " ".join([need.name, *requirement.extras])
         self.tagged(re.sub(r"cu(da)?\d\d(?!\d)|py\w*", "", named), Rank.BUILD, need.where)

@@ -145,7 +145,7 @@ def _path(found: Found, name: str, target: str, marker: str, where: str, folder:
         name, version = name or own, f"=={release}"
     if path.is_dir() and not any((path / one).exists() for one in ("pyproject.toml", "setup.py")):
         found.skip(where, target, "it has no pyproject.toml or setup.py, and so is no package")
-    elif path.exists():
+    elif path.is_dir() or (path.is_file() and path.name.endswith(ARCHIVES)):
         name = name or re.sub(r"-\d.*|[^\w-]", "", path.name).strip("_-") or "project"
         found.add(f"{name}{bracket}{extras}{marker}", where, path=path)
     elif name and (CONDA_BUILD.search(place) or place.startswith("/")):

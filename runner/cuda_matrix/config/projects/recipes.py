@@ -1,6 +1,7 @@
 """Files that say how to make an environment: environment.yml, cog.yaml and a Dockerfile."""
 
 import io
+import json
 import re
 import shlex
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from cuda_matrix.config.projects import conda, pip
 from cuda_matrix.config.projects.found import Found, Rank
 
 VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?::?-([^}]*)|(//?)([^/}]*)/?([^}]*))?\}")
+HEREDOC = re.compile(r"(?ms)<<-?['\"]?(\w+)['\"]?[^\n]*\n(.*?)^\s*\1$")
+REDIRECTION = re.compile(r"(?<!\S)[\d&]?>>?(&\d|\s*\S+)")
 PIP = re.compile(r"(.*/)?pip[\d.]*")
 CONDA = re.compile(r"(.*/)?(conda|mamba|micromamba)")
 CONDA_OPTIONS = ("-c", "--channel", "-n", "--name", "-p", "--prefix", "-f", "--file")
@@ -57,7 +60,9 @@ def read_dockerfile(found: Found) -> None:
     from dockerfile_parse import DockerfileParser
 
     variables: dict[str, str] = {}
-    for step in DockerfileParser(fileobj=io.BytesIO(found.text.encode())).structure:
+    for step in DockerfileParser(
+        fileobj=io.BytesIO(HEREDOC.sub(_as_one_command, found.text).encode())
+    ).structure:
         kind, where = step["instruction"], found.at(step["startline"] + 1)
         text = VARIABLE.sub(partial(_value, variables=variables), step["value"])
         with found.reading(where, step["value"]):
@@ -68,8 +73,15 @@ def read_dockerfile(found: Found) -> None:
                 variables |= {k: v for k, _, v in (word.partition("=") for word in words) if v}
             elif kind == "FROM":
                 _base(found, re.sub(r"--\S+\s+", "", text).split()[0], where, variables)
-            elif kind == "RUN":
+            elif kind == "RUN" and re.search("install|create", text):
+                text = shlex.join(json.loads(text)) if text.startswith('["') else text
                 _script(found, text, where, found.root)
+
+
+def _as_one_command(heredoc: re.Match[str]) -> str:
+    """On as many lines."""
+    lines = ["", *(re.sub(r"(^|\s)#.*", "", line) for line in heredoc[2].splitlines())]
+    return "".join(f"{line}\n" if line.endswith("\\") else f"{line} ; \\\n" for line in lines) + ":"
 
 
 def _value(match: re.Match[str], variables: dict[str, str]) -> str:
@@ -123,7 +135,7 @@ def _in_project(words: list[str], folder: Path) -> list[str]:
 
 
 def _commands(script: str) -> Iterator[list[str]]:
-    lexer = shlex.shlex(script, posix=True, punctuation_chars="();|&")
+    lexer = shlex.shlex(REDIRECTION.sub("", script), posix=True, punctuation_chars="();|&")
     lexer.whitespace_split, lexer.commenters = True, ""
     words: list[str] = []
     for word in [*lexer, ";"]:

@@ -81,21 +81,20 @@ def _uv_indexes(found: Found, uv: Table) -> None:
 
 def _poetry(found: Found, poetry: Table, enriches: bool) -> None:
     """Where the standard table has the dependencies, Poetry's only says where they come from."""
-    from poetry.core.constraints.version import parse_constraint
     from poetry.core.factory import Factory
 
     places = {source["name"]: source.get("url") for source in poetry.get("source", ())}
     for name, entries in poetry.get("dependencies", {}).items():
         where = found.near(f"{name} =", name)
         if name == "python":
-            allowed = str(parse_constraint(entries))
-            found.pythons = "" if "|" in allowed else _specifier(allowed)
+            found.pythons = _specifier(_span(entries))
             continue
         for entry in _listed(entries):
             table = entry if isinstance(entry, dict) else {"version": entry}
             with found.reading(where, name):
                 plain = {k: v for k, v in table.items() if k not in ("git", "path", "url", "file")}
-                dependency = Factory.create_dependency(name, {"version": "*"} | plain)
+                version = _span(table.get("version", "*"))
+                dependency = Factory.create_dependency(name, plain | {"version": version})
                 text = dependency.to_pep_508(with_extras=False)
                 if table.get("optional") or not found.need(text, where):
                     continue
@@ -105,6 +104,17 @@ def _poetry(found: Found, poetry: Table, enriches: bool) -> None:
                     text = f"{name} @ {target} {''.join(text.partition(';')[1:])}".strip()
                 if not enriches:
                     pip.read_arguments(found, [text], where, found.path.parent)
+
+
+def _span(text: str) -> str:
+    """Of `^1.0 || ^2.0`, which no specifier can say, all from its lowest to its highest."""
+    from poetry.core.constraints.version import VersionRange, VersionUnion, parse_constraint
+
+    allowed = parse_constraint(text)
+    if isinstance(allowed, VersionUnion) and "|" in str(allowed):
+        low, high = allowed.ranges[0], allowed.ranges[-1]
+        allowed = VersionRange(low.min, high.max, low.include_min, high.include_max)
+    return str(allowed)
 
 
 def _specifier(text: str) -> str:
