@@ -8,7 +8,6 @@ import signal
 import pytest
 
 from cuda_matrix import api
-from cuda_matrix.config import expand, values
 from tests.support.environment import make_env
 from tests.support.installable import TO_HOPPER, Installable
 from tests.support.results import result, save
@@ -79,17 +78,12 @@ def test_from_a_notebook_s_running_loop_with_real_resolvers(project, doubles, he
         asyncio.run(cell())
 
 
-def test_a_package_or_a_variable_is_an_axis_with_no_new_field(
-    project, doubles, here, tmp_path, monkeypatch
-):
-    monkeypatch.setitem(
-        expand.AXIS_KEYS, "six", expand.Axis("packages.six", "six", values.string, "")
-    )
-    monkeypatch.setitem(
-        expand.AXIS_KEYS, "mode", expand.Axis("variables.MODE", "mode", values.string, "")
-    )
+def test_a_package_or_a_variable_is_an_axis(project, doubles, here, tmp_path):
     project.write("""
-        matrix: {six: [1.1, 1.2], mode: [a, b], exclude: [{six: 1.2, mode: b}]}
+        matrix:
+          packages: {six: [1.1, 1.2]}
+          variables: {MODE: [a, b]}
+          exclude: [{packages: {six: 1.2}, variables: {MODE: b}}]
         checks: [{name: show, run: 'python -c "import six" && echo $MODE'}]
     """)
     with Installable(doubles, tmp_path) as index:
@@ -100,9 +94,9 @@ def test_a_package_or_a_variable_is_an_axis_with_no_new_field(
         here()
         results = api.run(engine="local")
     assert {cell.id: cell.output.split()[-2:] for cell in results} == {
-        "cublas-six1.1-modea": ["1.1.5", "a"],
-        "cublas-six1.1-modeb": ["1.1.5", "b"],
-        "cublas-six1.2-modea": ["1.2.0", "a"],
+        "cublas-six1.1-mode-a": ["1.1.5", "a"],
+        "cublas-six1.1-mode-b": ["1.1.5", "b"],
+        "cublas-six1.2-mode-a": ["1.2.0", "a"],
     }
     assert "cublas six=1.1 MODE=b" in api.report(results)
 

@@ -29,6 +29,7 @@ def test_every_configuration_here_and_in_the_manual_is_valid_to_both(tmp_path):
         blocks = re.findall(r"```yaml\n(.*?)```", page.read_text(), re.DOTALL)
         texts += [block for block in blocks if re.search(r"(?m)^matrix:", block)]
     assert len(texts) >= 6
+    (tmp_path / "setup.py").write_text("setup(install_requires=['torch==2.4.1'])")
     for text in texts:
         Draft202012Validator(MATRIX).validate(yaml.safe_load(text))
         (tmp_path / "matrix.yaml").write_text(text)

@@ -18,7 +18,7 @@ from cuda_matrix.model.enums import Cause
 from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.errors import IncompatibleError, InfrastructureError
 from cuda_matrix.model.lock import BUILT, Lock, Wheel
-from cuda_matrix.resolve.uv import Target
+from cuda_matrix.resolve.uv import Destination
 from cuda_matrix.support import trees, versions
 from cuda_matrix.support.hashing import digest
 from cuda_matrix.support.redaction import scrub
@@ -81,7 +81,7 @@ def _build(
     installer: Installer,
 ) -> None:
     prefix = prefix_of(environment.layers, installer.cache)
-    target = Target(prefix / environment.python, draft, lock.torch_index, cell.places)
+    target = Destination(prefix / environment.python, draft, lock.torch_index, cell.places)
     tools = installer.build_tools(cell, lock, target.python).path
     site = f"lib/python{versions.minor(lock.python)}/site-packages"
     drivers = {str(host.library.parent) for host in installer.hosts() if host.library}

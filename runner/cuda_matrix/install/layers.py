@@ -19,7 +19,7 @@ from cuda_matrix.model.errors import tool_error
 from cuda_matrix.model.host import Host
 from cuda_matrix.model.lock import BUILT, LAYERS, TOOLS, CondaPackage, Lock, Wheel, identity
 from cuda_matrix.resolve.sources import Sources
-from cuda_matrix.resolve.uv import Target
+from cuda_matrix.resolve.uv import Destination
 from cuda_matrix.support import processes, versions, workers
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.hashing import digest
@@ -110,7 +110,7 @@ class Installer:
                     shutil.rmtree(draft / "conda-meta")
                 if part.wheels and python:
                     wheels = [located(wheel, cell) for wheel in part.wheels]
-                    target = Target(python, draft, lock.torch_index, cell.places)
+                    target = Destination(python, draft, lock.torch_index, cell.places)
                     self._install_wheels(wheels, target, task)
                 if part.name in ("headers", "nvcc"):
                     # It would stand in for the cell's own.
@@ -121,7 +121,7 @@ class Installer:
 
         return self.made(title, part.key, fill)
 
-    def _install_wheels(self, wheels: Sequence[Wheel], target: Target, task: Task) -> None:
+    def _install_wheels(self, wheels: Sequence[Wheel], target: Destination, task: Task) -> None:
         sizes = {wheel.name: wheel.size or 0 for wheel in wheels}
         self.sources.uv.install(wheels, target, lambda name: task.advance(sizes.pop(name, 0)))
         task.advance(sum(sizes.values()))

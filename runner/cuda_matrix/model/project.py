@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from packaging.requirements import Requirement
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,9 @@ class Need:
     is_read: bool = False
 
     @property
-    def requirement(self) -> Requirement:
+    def requirement(self) -> "Requirement":
+        from packaging.requirements import Requirement
+
         return Requirement(self.text)
 
     @property

@@ -46,7 +46,7 @@ NETWORK_ADVICE = "Check the network, the proxy, the index and its credentials, t
 
 
 @dataclass(frozen=True)
-class Target:
+class Destination:
     """Where packages go, and where they may come from beside the configuration's indexes."""
 
     python: Path
@@ -99,7 +99,7 @@ class Uv:
     def install(
         self,
         wheels: Sequence[Wheel],
-        target: Target,
+        target: Destination,
         downloaded: Callable[[str], None],
     ) -> None:
         """Hard-links exactly these files from uv's cache."""
@@ -114,7 +114,7 @@ class Uv:
             raise _failure("Installing wheels failed", output)
 
     def build(
-        self, wheel: Wheel, target: Target, variables: Mapping[str, str], held: Sequence[str]
+        self, wheel: Wheel, target: Destination, variables: Mapping[str, str], held: Sequence[str]
     ) -> str | None:
         """Builds and installs one package, and returns what was printed if that fails.
 
@@ -138,7 +138,7 @@ class Uv:
         self,
         wheels: Sequence[Wheel],
         lines: Sequence[str],
-        target: Target,
+        target: Destination,
         options: list[str],
         downloaded: Callable[[str], None],
         own: Mapping[str, str] | None = None,
