@@ -114,7 +114,7 @@ def test_conda_s_cudnn_is_the_build_for_this_cuda(lock):
         ("framework: torch==2.7", "no CUDA build of PyTorch 2.7", "2.6.0 or 2.8.0"),
         ("framework: torch==1.12, cuda: 10.0", "CUDA built in", "CUDA 10.2"),
         ("framework: tf==1.12", "no CUDA 9.0", "`channels:`, `cuda: {path: ...}` or an `image:`"),
-        ("cuda: 12.4, packages: [nothing]", "nothing was not found", "Check their names"),
+        ("cuda: 12.4, packages: [nothing]", "nothing was not found", "Check its name"),
     ],
 )
 def test_what_cannot_be_installed_says_why_and_what_can(lock, cell, reason, advice):

@@ -49,6 +49,8 @@ class Requirements:
     sources: Sources
     has_other_pythons: bool
     notes: list[Note] = field(default_factory=list)
+    # Those of FRAGILE that stay in the framework's major: all, unless a requirement insists.
+    _fragile: tuple[str, ...] = FRAGILE
 
     def resolve(self) -> Pins:
         """They are today's, and move the framework's dependencies only if they must."""
@@ -84,7 +86,7 @@ class Requirements:
 
     def _query(self, needs: Sequence[Need], constraints: Sequence[str] = ()) -> Query:
         named = {need.name for need in needs if need.requirement.specifier}
-        fragile = [self.stack[name] for name in FRAGILE if name in self.stack.keys() - named]
+        fragile = [self.stack[name] for name in self._fragile if name in self.stack.keys() - named]
         of_nvidia = [p for p in self.stack.values() if p.name.startswith("nvidia-")]
         read = [need.name for need in self.cell.requirements if need.is_read]
         build = self.chosen.build
@@ -135,6 +137,9 @@ class Requirements:
                 pins = self.sources.uv.compile(self._query(needs))
                 break
             except NoSolution as refusal:
+                if rest := self._less_fragile(refusal, needs):
+                    pins = rest
+                    break
                 if self.has_other_pythons and OF_PYTHON.search(refusal.output):
                     raise NoWheel(self.base.python) from refusal
                 guilty = conflicts.guilty(needs, refusal, fails)
@@ -149,6 +154,14 @@ class Requirements:
             text = f"these are conda's, and the index has no such release: {', '.join(left_out)}"
             self.notes.append(Note("not-on-index", text))
         return needs, pins
+
+    def _less_fragile(self, refusal: NoSolution, needs: list[Need]) -> Pins | None:
+        """The answer, if only our own caps stood in its way."""
+        held = self._fragile
+        self._fragile = tuple(name for name in held if name not in refusal.output)
+        pins = self.sources.uv.try_compile(self._query(needs))
+        self._fragile = self._fragile if pins else held
+        return pins
 
     def _conflict(self, guilty: list[Need]) -> Exception:
         query = self._query(guilty)
