@@ -1,18 +1,21 @@
-"""Holds `matrix predict` to what is known to have happened, with real packages.
+"""Holds `matrix predict` to what is known to have happened, and times it.
 
-    .venv/bin/python benchmarks/predictions.py [GLOB...]
+    .venv/bin/python benchmarks/predictions.py [FILE]
+    .venv/bin/python benchmarks/predictions.py --time
 
-The cases are every published measurement, and public reports of faults that come from the GPU's
-architecture. All of them together install about 40 GB; a GLOB on their names takes fewer.
+The cases are the published measurements, and public reports of faults that come from the GPU's
+architecture; or those of FILE, such as reported_stacks.json, which is model-labelled. The right
+prediction is `native` for a stack that worked, and `jit` or `cannot-run` for one that did not.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,9 +27,9 @@ PUBLISHED = Path(__file__).resolve().parents[1] / "reports/published"
 
 class Case(NamedTuple):
     name: str
-    cell: dict[str, str]
+    cell: dict[str, Any]
     gpu: str
-    driver: str
+    driver: str | None
     works: bool = False
 
 
@@ -49,6 +52,13 @@ REPORTED = [
     # The report's 2.7 for CUDA 12.8 is only on PyTorch's index; 2.8 is for the same CUDA.
     Case("exllamav2-786", stack("torch==2.8", python="3.12"), "GTX 1080 Ti", "570"),
 ]
+TIMED = [
+    stack("torch==2.6.0"),
+    {"framework": "torch==2.8.0", "packages": ["torchvision", "xformers", "bitsandbytes"]},
+    stack("tensorflow==2.19"),
+    stack("tensorflow==1.15"),
+    stack("jax==0.6"),
+]
 
 
 def published() -> Iterator[Case]:
@@ -68,27 +78,63 @@ def published() -> Iterator[Case]:
                 )
 
 
+def listed(path: Path) -> Iterator[Case]:
+    for one in json.loads(path.read_text()):
+        name = one["source"].removeprefix("https://github.com/")
+        yield Case(name, one["cell"], one["gpu"], one["driver"], one["worked"])
+
+
+def matrix(case: Case, folder: str, *arguments: str, **variables: str) -> tuple[str, float]:
+    """Its output and its seconds."""
+    Path(folder, "matrix.yaml").write_text(json.dumps({"matrix": {"include": [case.cell]}}))
+    command, start = [sys.executable, "-m", "cuda_matrix", *arguments], time.monotonic()
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | variables, capture_output=True, text=True
+    )
+    return done.stdout or done.stderr, time.monotonic() - start
+
+
 def predict(case: Case) -> dict[str, Any]:
+    machine = ["--gpu", case.gpu, *(["--driver", case.driver] if case.driver else [])]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "matrix.yaml").write_text(json.dumps({"matrix": {"include": [case.cell]}}))
-        command = [sys.executable, "-m", "cuda_matrix", "predict", "--json"]
-        command += ["--gpu", case.gpu, "--driver", case.driver]
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if not done.stdout:
-        sys.exit(done.stderr)
-    return json.loads(done.stdout)["cells"][0]
+        output = matrix(case, folder, "predict", "--json", *machine)[0]
+    if not output.startswith("{"):
+        return {"prediction": "refused", "reason": output.strip()}
+    return json.loads(output)["cells"][0]
 
 
-def main() -> None:
+def score(cases: list[Case]) -> None:
     tally: Counter[str] = Counter()
-    for case in (*published(), *REPORTED):
-        if any(fnmatchcase(case.name, glob) for glob in sys.argv[1:] or ["*"]):
-            cell = predict(case)
-            outcome = f"{'works' if case.works else 'fails'}, predicted {cell['prediction']}"
-            tally[outcome] += 1
-            print(f"{case.name}: {outcome}. {cell['reason']}", flush=True)
+    right = 0
+    for case in cases:
+        cell = predict(case)
+        is_right = cell["prediction"] in (("native",) if case.works else ("jit", "cannot-run"))
+        outcome = f"{'works' if case.works else 'fails'}, predicted {cell['prediction']}"
+        tally[outcome] += 1
+        right += is_right
+        print(f"{'' if is_right else 'MISS '}{case.name}: {outcome}. {cell['reason']}", flush=True)
     print(*(f"{count:3} {outcome}" for outcome, count in sorted(tally.items())), sep="\n")
+    print(f"{right} of {len(cases)} right")
+
+
+def measure() -> None:
+    for cell in TIMED:
+        case, asked = Case("", cell, "RTX 4090", None), ("predict", "--gpu", "RTX 4090")
+        with tempfile.TemporaryDirectory() as folder:
+            cache = {"MATRIX_CACHE_DIR": f"{folder}/cache"}
+            cold = matrix(case, folder, *asked, **cache)[1]
+            read = len(list(Path(folder).glob("cache/contents/*")))
+            matrix(case, folder, "lock", **cache)
+            warm = sorted(matrix(case, folder, *asked, **cache)[1] for _ in range(5))[2]
+        print(f"{cell}: {cold:.1f} s cold, {warm:.1f} s locked, {read} downloaded", flush=True)
+
+
+def main(*arguments: str) -> None:
+    if arguments == ("--time",):
+        measure()
+    else:
+        score(list(listed(Path(arguments[0]))) if arguments else [*published(), *REPORTED])
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

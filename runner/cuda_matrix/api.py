@@ -249,7 +249,7 @@ def inspect(path: StrPath, *, gpu: str | None = None) -> Listing:
 def predict(
     config: StrPath = CONFIG,
     *,
-    gpu: str,
+    gpu: str | Sequence[str],
     driver: str | None = None,
     only: Sequence[str] = (),
     shard: tuple[int, int] | None = None,
@@ -257,15 +257,13 @@ def predict(
     progress: Listener | None = None,
     cancel: CancelToken | None = None,
 ) -> Results:
-    """What each cell would do on a GPU that is not here. These results have no `verdict`."""
+    """What each cell would do on GPUs that are not here. These results have no `verdict`."""
     from cuda_matrix.tasks.predict import predictor as task
     from cuda_matrix.tasks.predict.hardware import Hardware
 
-    hardware = Hardware.named(gpu, driver)
+    machines = Hardware.listed(gpu, driver)
     with _context(config, progress, cancel) as context:
-        return task.predict(
-            task.Predictor(hardware, context), context.select(only, shard), _path(out)
-        )
+        return task.predict(context, machines, context.select(only, shard), _path(out))
 
 
 def suggest(
@@ -273,7 +271,9 @@ def suggest(
     *,
     keep: Sequence[str] = (),
     python: StrPath | None = None,
-    gpu: str | None = None,
+    project: StrPath | None = None,
+    write: bool = False,
+    gpu: str | Sequence[str] | None = None,
     driver: str | None = None,
     tries: int = 6,
     config: StrPath | None = None,
@@ -283,14 +283,22 @@ def suggest(
 ) -> Suggestion:
     """The newest stack, or the smallest change, that works. `engine`: engine, host and gpus."""
     from cuda_matrix.model.config import Config
-    from cuda_matrix.tasks.suggest import suggestion
+    from cuda_matrix.tasks.suggest import setting, suggestion
     from cuda_matrix.tasks.suggest.constraints import Constraints
 
+    place = _path(project)
+    if write and not place:
+        raise UsageError("--write changes a project's files, so it needs --project.")
     source = config or (CONFIG if os.path.exists(CONFIG) else Config(Path(CONFIG), ()))
+    source = setting.of(place, _path(config), CONFIG) if place else source
     # No stack that is only being tried is worth an image of its own.
     with _context(source, progress, cancel, engine | {"link": True}) as context:
-        wanted = Constraints.parse(framework, keep, python, context.config)
-        return suggestion.suggest(context, wanted, gpu, driver, tries)
+        if place:
+            wanted = Constraints.of_project(context.config.cells[0], framework, keep, python)
+        else:
+            wanted = Constraints.parse(framework, keep, python, context.config)
+        found = suggestion.suggest(context, wanted, gpu, driver, tries, place)
+    return found.applied() if write else found
 
 
 def read_results(path: StrPath, *, progress: Listener | None = None) -> list[Result]:

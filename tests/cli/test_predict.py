@@ -114,3 +114,43 @@ def test_measurements_are_not_overwritten(project):
     path = project.write(measured, "out/results.json")
     done = project("predict", "--gpu", "T4", "--out", "out")
     assert (done.code, path.read_text()) == (2, measured)
+
+
+def test_packages_count_on_each_card_and_are_read_once(project, doubles, tmp_path):
+    with Installable(doubles, tmp_path) as index:
+        index.serve(project)
+        index.add_cuda("12.8.1", TO_BLACKWELL)
+        index.add_package("kernels", "1.0", TO_HOPPER)
+        project.write("matrix: {framework: cublas, cuda: 12.8}\npackages: [kernels]")
+        assert project("lock").code == 0
+        done = project("predict", "--gpu", "p5.48xlarge,RTX 5090", "--json")
+    SCHEMA.validate(done.json)
+    hopper, blackwell = done.json["cells"]
+    assert (hopper["host"]["gpu"], outcome(hopper)) == ("H100", ("native", "none"))
+    assert outcome(blackwell) == ("cannot-run", "gpu-too-new")
+    assert blackwell["evidence"][-1]["package"] == "kernels"
+    assert blackwell["reason"].startswith("kernels 1.0 has no native code for sm_120")
+    assert outcome(predict(project, "5090")[blackwell["id"]]) == outcome(blackwell)
+    assert not (project.cache / "layers").exists()
+
+
+def test_a_package_in_an_environment(project, site, doubles):
+    library(doubles.compiler, site / "kernels/_C.so", fatbin("sm_70 sm_80"))
+    project.write("Name: kernels\nVersion: 1.0\n", site / "kernels-1.0.dist-info/METADATA")
+    project.write("kernels/_C.so,,\n", site / "kernels-1.0.dist-info/RECORD")
+    assert predict(project, "H100")["cell"]["reason"].startswith("kernels 1.0 has no native code")
+
+
+def test_source_with_gpu_code_is_never_called_native(project, doubles, tmp_path):
+    project.write('[project]\nname = "own"\nversion = "1"\n', "own/pyproject.toml")
+    project.write("matrix: {framework: cublas, cuda: 12.8}\npackages: [./own]")
+    with Installable(doubles, tmp_path) as index:
+        index.serve(project)
+        index.add_cuda("12.8.1", TO_BLACKWELL)
+        for tool in ("setuptools", "wheel", "packaging"):
+            index.add(tool, "70.0")
+        (plain,) = predict(project, "H100").values()
+        project.write("", "own/kernel.cu")
+        (with_code,) = predict(project, "H100").values()
+    assert (plain["prediction"], with_code["prediction"]) == ("native", "unknown")
+    assert with_code["reason"].startswith("own comes only as source")

@@ -60,6 +60,11 @@ class Installable(Server):
         requires = [f"jax-cuda12-plugin=={version}; extra == 'cuda12'"]
         self.add("jax", version, requires, files={"jax/__init__.py": source})
 
+    def add_package(self, name, version, targets, requires=()):
+        """One with GPU code of its own."""
+        code = library(self.doubles.compiler, self.folder / "package.so", fatbin(targets))
+        self.add(name, version, requires, files={f"{name}/_C.so": code.read_bytes()})
+
     def answer(self, path, accept):
         if path == f"/conda-forge/{host_platform()}/repodata.json":
             return "application/json", json.dumps({"packages": self._python})

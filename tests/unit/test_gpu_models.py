@@ -1,6 +1,6 @@
 import pytest
 
-from cuda_matrix.catalog import gpus
+from cuda_matrix.catalog import datafiles, gpus
 from cuda_matrix.support.errors import UsageError
 
 
@@ -83,3 +83,38 @@ def test_a_gpu_named_in_a_line(line, name):
 )
 def test_ordinary_words_are_no_gpu(line):
     assert gpus.mentioned(line) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("g5.xlarge", "A10G"),
+        ("ml.g4dn.12xlarge", "Tesla T4"),
+        ("g6e", "L40S"),
+        ("p6-b200.48xlarge", "B200"),
+        ("p5en.48xlarge", "H200"),
+        ("a2-highgpu-1g", "A100"),
+        ("a3-ultragpu-8g", "H200"),
+        ("g2-standard-8", "L4"),
+        ("Standard_NC6s_v3", "Tesla V100"),
+        ("Standard_NC4as_T4_v3", "Tesla T4"),
+        ("NC24ads_A100_v4", "A100"),
+        ("Standard_NV36ads_A10_v5", "A10"),
+        ("Standard_ND128isr_NDR_GB200_v6", "GB200"),
+        ("A2", "A2"),
+        ("P4", "Tesla P4"),
+    ],
+)
+def test_instance_types(typed, name):
+    assert gpus.find(typed).name == name
+
+
+def test_every_instance_type_has_a_known_gpu():
+    named = {gpu for kinds in datafiles.read("instances").values() for gpu in kinds.values()}
+    assert named <= {model.name for model in gpus.known()}
+
+
+@pytest.mark.parametrize("typed", ["g4ad.xlarge", "m5.large", "Standard_ND96isr_MI300X_v5"])
+def test_an_instance_with_no_nvidia_gpu(typed):
+    with pytest.raises(UsageError):
+        gpus.find(typed)

@@ -118,3 +118,10 @@ def test_what_cannot_be_read_is_not_called_native():
         == "unknown"
     )
     assert outcome("T4", families={"cublas": [binary("libcublas.so", "")]})[0] == "unknown"
+
+
+def test_a_list_of_cards():
+    listed = Hardware.listed(["T4, g4dn.xlarge,A100, 40GB", "5090,"], None)
+    assert [one.gpu.capability for one in listed] == ["7.5", "8.0", "12.0"]
+    with pytest.raises(UsageError, match="'typo'"):
+        Hardware.listed("T4,typo", None)

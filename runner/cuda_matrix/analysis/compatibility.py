@@ -4,8 +4,8 @@ A run, a log and a set of binaries each yield `Facts`. Each rule gives the confl
 in them, or None, also where a fact is missing. The caller weighs it against its own evidence.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from cuda_matrix.catalog import gpus, toolkits
@@ -31,6 +31,8 @@ class Facts:
     cudnn: str | None = None
     # The capabilities that the program in question has code for.
     built_for: Sequence[float] = ()
+    # The version of each distribution, by name.
+    packages: Mapping[str, str] = field(default_factory=dict)
 
 
 class Severity(Enum):

@@ -21,7 +21,7 @@ class Sign:
 
 
 def matching(facts: Facts, sign: Sign | None = None) -> list[KnownIssue]:
-    """With no failure to go by, those that name this GPU."""
+    """With no failure to go by, those that name this GPU or these packages."""
     if facts.capability is None:
         return []
     return [i for i in known_issues.known() if _shows(i, sign) and _affects(i, facts, bool(sign))]
@@ -40,7 +40,7 @@ def reproduced(seen: Observations) -> list[KnownIssue]:
 
 def _shows(issue: KnownIssue, sign: Sign | None) -> bool:
     if sign is None:
-        return bool(issue.capability or issue.gpu)
+        return bool(issue.capability or issue.gpu or issue.packages)
     if sign.probe is None and not issue.text:
         return bool(issue.cudnn) and "CUDNN" in sign.text
     triggered = sign.probe is None or (
@@ -55,6 +55,7 @@ def _affects(issue: KnownIssue, facts: Facts, has_failed: bool) -> bool:
         (issue.cuda, facts.cuda),
         (issue.cudnn, facts.cudnn),
         (issue.capability, facts.capability),
+        *((span, facts.packages.get(name)) for name, span in issue.packages.items()),
     )
     return bool(re.search(issue.gpu, facts.gpu or "")) and all(
         span is None or (version and (has_failed or "." in version) and version in span)

@@ -46,6 +46,7 @@ class Binaries(Entry, frozen=True):
     kernels: bool = False
     compiler: Compiler | None = None
     checks_cudnn: bool = False
+    checks_floors: tuple[str, ...] = ()
 
 
 class Framework(Entry, frozen=True):

@@ -17,6 +17,7 @@ _CAPABILITY = re.compile(r"(?:sm|compute|cc)[ _-]?(\d{1,2})\.?(\d)[af]?|(\d{1,2}
 _BRANDED = rf"(?i:{'|'.join(BRANDS)}|(?:rtx|gtx)(?=[ _-]?(?:a?\d|pro|titan))|titan[ _-](?:x|v|rtx))"
 _CODE = r"(?<![0-9A-F]{4}-)(?:G?[ABHV]\d00S?|GB10|A\d000|P100|K80|A10G|L40S?)(?![A-Za-z0-9])"
 _START = re.compile(rf"(?<![A-Za-z0-9])(?:{_BRANDED}|{_CODE})")
+_INSTANCES = {"aws": r"(ml\.)?{}(\.[\w-]+)?", "google": r"{}(-[\w-]+)?", "azure": "(standard_)?{}"}
 _NAME_END = re.compile(r"[^A-Za-z0-9 _-]")
 
 
@@ -47,7 +48,8 @@ def of_capability(capability: str, name: str | None = None) -> GpuModel:
 
 
 def find(name: str) -> GpuModel:
-    """The GPU that `name` stands for: `RTX 5090`, `5090`, `A100-SXM4-40GB`, `sm_120` or `12.0`."""
+    """The GPU that `name` stands for: `RTX 5090`, `5090`, `g5.xlarge`, `sm_120` or `12.0`."""
+    name = _of_instance(name.strip().lower()) or name
     if match := _CAPABILITY.fullmatch(name.strip().lower()):
         major, minor = (int(group) for group in match.groups() if group)
         if major >= 2:
@@ -62,6 +64,15 @@ def find(name: str) -> GpuModel:
         f"'{name}' is not a GPU that is known here. {hint}"
         "Any GPU can be given by its compute capability, as in sm_120 or 12.0."
     )
+
+
+def _of_instance(name: str) -> str | None:
+    for cloud, shape in _INSTANCES.items():
+        for kind, gpu in datafiles.read("instances")[cloud].items():
+            if re.fullmatch(shape.format(f"({kind})"), name):
+                return str(gpu)
+    named = re.fullmatch(r"(standard_)?n[a-z]+\d+[a-z]*_(ndr_|xl_)?(?P<gpu>\w+?)(bse)?_v\d", name)
+    return named["gpu"].replace("rtxpro", "rtx pro") if named else None
 
 
 def mentioned(text: str) -> GpuModel | None:

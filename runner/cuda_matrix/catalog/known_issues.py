@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import msgspec
+
 from cuda_matrix.catalog import datafiles
 from cuda_matrix.catalog.datafiles import Entry
 from cuda_matrix.model.enums import Cause, Outcome
@@ -23,6 +25,7 @@ class KnownIssue(Entry, frozen=True):
     cuda: Span | None = None
     cudnn: Span | None = None
     capability: Span | None = None
+    packages: dict[str, Span] = msgspec.field(default_factory=dict)
 
 
 @cache

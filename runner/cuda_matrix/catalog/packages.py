@@ -16,6 +16,9 @@ class Package(Entry, frozen=True):
     framework: str | None = None
     releases: dict[Span, str] = msgspec.field(default_factory=dict)
     compiles: bool = False
+    same_cuda_minor: Span | None = None
+    variants: re.Pattern[str] | None = None
+    nearest_variant: Span | None = None
 
     @property
     def installed_as(self) -> tuple[str, ...]:
@@ -28,6 +31,10 @@ class Package(Entry, frozen=True):
 @cache
 def known() -> dict[str, Package]:
     return datafiles.by_key(datafiles.read("packages"), Package)
+
+
+def installed_as(distribution: str) -> Package | None:
+    return next((p for p in known().values() if distribution in p.installed_as), None)
 
 
 @cache

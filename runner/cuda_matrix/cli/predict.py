@@ -23,8 +23,9 @@ def machine(parser: ArgumentParser, required: bool) -> None:
     parser.add_argument(
         "--gpu",
         metavar="NAME",
+        action="append",
         required=required,
-        help='the GPU to predict for: a model such as "RTX 5090", or a capability such as sm_120',
+        help='the GPU to predict for, such as "RTX 5090", g5.xlarge or sm_120; may be a list',
     )
     parser.add_argument(
         "--driver",

@@ -17,11 +17,18 @@ def declare(parser: ArgumentParser) -> None:
         help="torch, tensorflow, jax, cupy or cublas (default: the one that is installed)",
     )
     parser.add_argument(
+        "--project",
+        metavar="PATH",
+        type=Path,
+        help="find the smallest change to this project's files, and print it as a diff",
+    )
+    parser.add_argument("--write", action="store_true", help="apply that diff")
+    parser.add_argument(
         "--keep",
         metavar="WHAT",
         action="append",
         default=[],
-        help="what must not change, such as tensorflow==2.15, cuda=12.4 or python; may be repeated",
+        help="what must not change, such as tensorflow==2.15, cuda=12.4, python or a package",
     )
     parser.add_argument(
         "--python", metavar="PATH", help="the environment to start from (default: python3)"
@@ -32,7 +39,7 @@ def declare(parser: ArgumentParser) -> None:
         metavar="N",
         type=int,
         default=6,
-        help="install at most this many stacks (default: %(default)s)",
+        help="look at no more than this many stacks (default: %(default)s)",
     )
     parser.add_argument(
         "-c",

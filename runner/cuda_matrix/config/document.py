@@ -95,9 +95,10 @@ class Node:
         return "a mapping" if self.is_mapping else "a list"
 
 
-def read(path: Path) -> Node:
+def read(path: Path, text: str | None = None) -> Node:
+    """`text` stands in for the file's."""
     # Text copied from a web page has no-break spaces, which look like spaces and are not.
-    text = read_text(path).replace("\N{NO-BREAK SPACE}", " ")
+    text = (text or read_text(path)).replace("\N{NO-BREAK SPACE}", " ")
     secrets.learn_urls(" ".join(re.sub(r"(^|\s)#.*", "", line) for line in text.splitlines()))
     try:
         root = yaml.compose(text, Loader=yaml.SafeLoader)

@@ -15,11 +15,13 @@ from cuda_matrix.support.errors import UsageError
 FORMAT_VERSION = "1"
 
 
-def load(path: Path, ranges: Mapping[str, Sequence[str]] | None = None) -> Config:
+def load(
+    path: Path, ranges: Mapping[str, Sequence[str]] | None = None, text: str | None = None
+) -> Config:
     """A range that is not among `ranges` stays as one cell, which can only be listed."""
-    if not path.exists():
+    if not (text or path.exists()):
         raise UsageError(f"there is no {path}. {_instead(path)}")
-    root, section = document.read(path), _file()
+    root, section = document.read(path, text), _file()
     for key, node in root.fields("the file").items():
         if key in expand.sections()[0].keys and key not in section.keys:
             raise node.error(f"'{key}' belongs under `matrix:`. Indent it there.")

@@ -112,6 +112,8 @@ class EvidenceEntry(TypedDict, total=False):
     part: str | None
     prediction: Annotated[str | None, _one_of(*Prediction)]
     detail: str | None
+    package: str | None
+    would_do: str | None
     path: str | None
     sass: list[str]
     ptx: list[str]

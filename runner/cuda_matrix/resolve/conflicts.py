@@ -8,6 +8,12 @@ from cuda_matrix.model.project import Need
 from cuda_matrix.resolve.query import BuildFailed, NoSolution
 
 
+class RequirementsConflict(UnavailableError):
+    def __init__(self, needs: Sequence[Need], reason: str, advice: str) -> None:
+        super().__init__(reason, advice)
+        self.needs = tuple(needs)
+
+
 def guilty(
     needs: Sequence[Need], refusal: NoSolution, fails: Callable[[Sequence[Need]], bool]
 ) -> list[Need]:
@@ -31,5 +37,7 @@ def error(needs: Sequence[Need], framework: str | None, refusal: NoSolution) -> 
     *others, last = [*filter(None, [framework]), *map(str, needs)]
     if others:
         reason = f"{', '.join(others)} and {last} cannot be installed together: {refusal}"
-        return UnavailableError(reason, "Loosen one of them, or make it an axis.")
-    return UnavailableError(f"{last} cannot be installed: {refusal}", "Check its name and version.")
+        return RequirementsConflict(needs, reason, "Loosen one of them, or make it an axis.")
+    return RequirementsConflict(
+        needs, f"{last} cannot be installed: {refusal}", "Check its name and version."
+    )

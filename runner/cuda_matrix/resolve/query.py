@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import unquote
 
 from packaging.utils import parse_wheel_filename
@@ -28,7 +28,8 @@ class Query:
     constraints: tuple[str, ...] = ()
     overrides: tuple[str, ...] = ()
     dependencies: bool = True
-    lowest: bool = False
+    # `direct` is of the requirements alone, and not of what they depend on.
+    lowest: bool | Literal["direct"] = False
     # Source distributions may be built, except for these; None allows none at all.
     wheels_only: tuple[str, ...] | None = None
     # Nothing uploaded later is considered, except for the packages in `undated`.
@@ -51,6 +52,8 @@ class Pin:
     uploaded: datetime | None
     is_source: bool = False
     url: str | None = None
+    # Where its index keeps its source distribution.
+    source_url: str | None = None
 
     def __str__(self) -> str:
         return f"{self.name}=={self.version}"
@@ -77,6 +80,7 @@ def pin_from_pylock(package: dict[str, Any], index: str) -> Pin:
         uploaded=file.get("upload-time"),
         is_source=not wheels and ".whl" not in (url or ""),
         url=url,
+        source_url=package.get("sdist", {}).get("url"),
     )
 
 

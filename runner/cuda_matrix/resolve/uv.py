@@ -42,6 +42,7 @@ UNREACHABLE = re.compile(
     r"network was disabled|could not be queried|returned a 40[13]|Failed to fetch|error sending"
     r"|Git operation failed"
 )
+NO_WHEEL = re.compile(r"no\s+usable\s+wheels|[Bb]uilding\s.*\sdisabled", re.DOTALL)
 NETWORK_ADVICE = "Check the network, the proxy, the index and its credentials, then run again."
 
 
@@ -53,6 +54,12 @@ class Destination:
     prefix: Path
     torch_index: str | None
     places: tuple[str, ...]
+    # Otherwise the packages go straight into the folder.
+    is_prefix: bool = True
+
+    @classmethod
+    def bare(cls, folder: Path, torch_index: str | None, places: tuple[str, ...]) -> "Destination":
+        return cls(Path(sys.executable), folder, torch_index, places, is_prefix=False)
 
 
 class Uv:
@@ -113,6 +120,17 @@ class Uv:
         if status != 0:
             raise _failure("Installing wheels failed", output)
 
+    def unpack(self, wheel: Wheel, python: str, target: Destination) -> bool:
+        """Only its files, for a Python that need not be here. False if it is no wheel."""
+        options = ["--link-mode=hardlink", "--only-binary=:all:", *_for_python(python)]
+        options += ["--require-hashes"] * bool(wheel.sha256)
+        status, output = self._install(
+            [wheel], [requirement(wheel)], target, options, lambda _: None
+        )
+        if status != 0 and (UNREACHABLE.search(output) or not NO_WHEEL.search(output)):
+            raise _failure(f"Fetching {wheel.name} failed", output)
+        return status == 0
+
     def build(
         self, wheel: Wheel, target: Destination, variables: Mapping[str, str], held: Sequence[str]
     ) -> str | None:
@@ -144,7 +162,12 @@ class Uv:
         own: Mapping[str, str] | None = None,
     ) -> tuple[int, str]:
         """With variables of its `own`, it keeps only those that reach the indexes."""
-        arguments = ["install", "--no-deps", f"--python={target.python}", *options]
+        arguments = [
+            "install",
+            "--no-deps",
+            f"--python={target.python}",
+            *options,
+        ]
         of_torch = [wheel.name for wheel in wheels if wheel.index == PYTORCH_INDEX]
         torch_index, output = target.torch_index if of_torch else None, []
         variables = self._variables(torch_index, of_torch, target.places)
@@ -152,7 +175,11 @@ class Uv:
             variables = {k: v for k, v in variables.items() if FOR_FETCHING.fullmatch(k)} | {**own}
         with tempfile.TemporaryDirectory() as folder:
             listed = _list(folder, "wheels", [*target.places, *lines])
-            arguments += [f"--prefix={target.prefix}", "-r", listed]
+            arguments += [
+                f"--{'prefix' if target.is_prefix else 'target'}={target.prefix}",
+                "-r",
+                listed,
+            ]
             command = self._command(arguments, torch_index)
             with processes.started(command, variables, "/") as process:
                 for line in process.stderr or ():
@@ -260,12 +287,16 @@ def requirement(wheel: Wheel) -> str:
     return wheel.name + (f" @ {wheel.url}" if wheel.url else f"=={wheel.version}") + checksum
 
 
+def _for_python(version: str) -> list[str]:
+    return [f"--python-version={version}", f"--python-platform={platform.machine()}-{MANYLINUX}"]
+
+
 def _compile_options(query: Query) -> list[str]:
+    lowest = "lowest-direct" if query.lowest == "direct" else "lowest"
     options = [
         "--no-header",
-        f"--python-version={query.python}",
-        f"--python-platform={platform.machine()}-{MANYLINUX}",
-        f"--resolution={'lowest' if query.lowest else 'highest'}",
+        *_for_python(query.python),
+        f"--resolution={lowest if query.lowest else 'highest'}",
         *["--no-deps"] * (not query.dependencies),
         *(f"--only-binary={name}" for name in query.wheels_only or [":all:"]),
     ]

@@ -21,8 +21,8 @@ MARKS = (("pyvenv.cfg",), ("conda-meta",), ("results.json", "logs"), (".runs",))
 
 def content(path: Path) -> str:
     """A digest of a file, or of a folder's source."""
-    files = list(_files(path)) if path.is_dir() else [""]
-    return digest([(name, _hash(path / name)) for name in files])
+    names = list(files(path)) if path.is_dir() else [""]
+    return digest([(name, _hash(path / name)) for name in names])
 
 
 def copy(folder: Path, target: Path) -> Path:
@@ -30,13 +30,13 @@ def copy(folder: Path, target: Path) -> Path:
     if _is_repository(folder):
         _git(folder, "clone", "--quiet", "--shared", "--no-checkout", ".", str(target))
         _git(target, "reset", "--quiet")
-    for name in _files(folder):
+    for name in files(folder):
         (target / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(folder / name, target / name)
     return target
 
 
-def _files(folder: Path) -> Iterator[str]:
+def files(folder: Path) -> Iterator[str]:
     """Less what git ignores. Links are followed, since the copy lies elsewhere."""
     ignored = set[str]()
     if _is_repository(folder):

@@ -20,6 +20,7 @@
 #   kernels       a CUDA build has GPU code in its core
 #   compiler      what it makes kernels with at run time; the wheel's name has no `-cu12`
 #   checks_cudnn  it refuses a cuDNN of an earlier minor than the one that it was built with
+#   checks_floors the families of which it refuses an earlier minor than its requirements name
 # follows_driver  it asks for no CUDA itself, so `auto` is the newest that the driver supports
 # tested          the vendor's tested CUDA and cuDNN
 # drop            dependencies that the probes do not need and that an index may lack
@@ -193,6 +194,7 @@ jax:
     kernels: true
     compiler: {title: ptxas, wheel: nvidia-cuda-nvcc}
     checks_cudnn: true
+    checks_floors: [cudart, cublas, cufft, cusolver, cusparse, cupti]
   builds:
     - {package: jax, extra: cuda13, plugin: jax-cuda13-plugin, versions: 0.7.., cuda: 13}
     - {package: jax, extra: cuda12, plugin: jax-cuda12-plugin, versions: 0.4.22.., cuda: 12,

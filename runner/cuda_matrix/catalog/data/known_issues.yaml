@@ -144,3 +144,25 @@
   summary: cuFFT of CUDA 11.6 and 11.7 fails on this GPU
   fix: Fixed in CUDA 11.8.
   source: https://github.com/pytorch/pytorch/issues/88038
+
+# These are of a package, and rule a cell out in `predict`. `packages` gives the releases of that one
+# first, and then of the others that take part.
+
+- packages: {flash-attn: 2..2}
+  capability: ..7.5
+  cause: gpu-too-old
+  summary: FlashAttention 2 needs Ampere or newer
+  fix: Use PyTorch's own attention.
+  source: https://github.com/Dao-AILab/flash-attention#nvidia-cuda-support
+
+- packages: {flash-attn: 2.5.7, torch: 2.3}
+  cause: library-mismatch
+  summary: the wheel that its build fetches for PyTorch 2.3 has an undefined symbol
+  fix: Fixed in flash-attn 2.5.8.
+  source: https://github.com/Dao-AILab/flash-attention/issues/931
+
+- packages: {xformers: 0.0.31..0.0.32}
+  capability: 10.0..
+  summary: it takes its Hopper attention kernel on later GPUs too, and crashes
+  fix: Use PyTorch's own attention.
+  source: https://github.com/facebookresearch/xformers/issues/1329

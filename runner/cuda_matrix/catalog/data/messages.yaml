@@ -175,5 +175,11 @@ reinstall: Install it again.
 newer-driver-or-build: Upgrade the driver, or use a build with native code.
 use-what-it-asks-for: Use the CUDA and cuDNN that the framework asks for.
 use-cuda: Use CUDA {cuda}.
+set-library-path: Put the wheels' `lib` folders on LD_LIBRARY_PATH, as a cell's run does, or use another release.
+use-release: Use {release}.
+no-release-does: No catalogued release of {package} would do beside {framework}; `matrix suggest --project` moves both.
+use-framework-release: "{advice} {release} is the nearest release with native code for it."
+run-to-build: Run the cell on that GPU, or name a wheel of it.
+try-index-again: Predict it where that index can be reached.
 use-cudnn-from: Use cuDNN {cudnn}, or a later one of that major.
 copy-libraries-out: Run the cell, or copy the libraries out and name them with `path:` or `env:`.

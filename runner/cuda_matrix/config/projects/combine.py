@@ -24,7 +24,7 @@ def read(path: Path, text: str) -> Project:
     """`path` is a folder or one of its files, and `text` is how the user named it."""
     root = path if path.is_dir() else path.parent
     try:
-        sources, remarks = _sources(path, root)
+        sources, remarks = sources_of(path, root)
     except OSError as error:
         raise UsageError(f"cannot read {text}: {error.strerror}.") from error
     needs = tuple(local.with_dependencies(_merged(sources, remarks), root, {root}))
@@ -67,7 +67,7 @@ def _valid(specifier: str) -> str:
         return ""
 
 
-def _sources(path: Path, root: Path) -> tuple[list[Found], list[str]]:
+def sources_of(path: Path, root: Path) -> tuple[list[Found], list[str]]:
     if not path.is_dir():
         path.stat()
         is_yaml = path.suffix in (".yml", ".yaml")

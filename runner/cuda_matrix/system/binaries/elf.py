@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 MAGIC = b"\x7fELF"
 # The second holds the code of objects that were compiled for separate linking.
 CODE_SECTIONS = (b".nv_fatbin", b"__nv_relfatbin")
+SEARCH = ("DT_RPATH", "DT_RUNPATH")
 WEAK = 2
 # The top bit of a symbol's version says that it is not the default one.
 VERSION_INDEX = 0x7FFF
@@ -71,6 +72,17 @@ def exports(stream: BinaryIO) -> set[tuple[str, str | None]]:
         return {(name, defined.get(index)) for name, index in elf.symbols(defined=True)}
 
 
+def search_path(stream: BinaryIO) -> list[str]:
+    with _opened(stream) as elf:
+        return [path for kind, text in elf.tags() if kind in SEARCH for path in text.split(":")]
+
+
+def constants(stream: BinaryIO) -> bytes:
+    """Its read-only data, where its strings are."""
+    with _opened(stream) as elf:
+        return b"".join(map(elf.content, elf.named(b".rodata")))
+
+
 @contextlib.contextmanager
 def _opened(stream: BinaryIO) -> Iterator["_Elf"]:
     from elftools.elf.elffile import ELFFile
@@ -98,22 +110,25 @@ class _Elf:
         rows = io.BytesIO(table)
         self._sections = [layout.parse_stream(rows) for _ in range(file.num_sections())]
 
+    def named(self, *wanted: bytes) -> list[Any]:
+        names = self.content(self._sections[self._file.get_shstrndx()])
+        # A file of debugging symbols keeps the sections' headers, and none of their content.
+        present = (section for section in self._sections if section.sh_type != "SHT_NOBITS")
+        return [section for section in present if _text(names, section.sh_name) in wanted]
+
     def units(self) -> Counter[Unit]:
-        names = self._content(self._sections[self._file.get_shstrndx()])
         found: Counter[Unit] = Counter()
-        for section in self._sections:
-            # A file of debugging symbols keeps the sections' headers, and none of their content.
-            if _text(names, section.sh_name) in CODE_SECTIONS and section.sh_type != "SHT_NOBITS":
-                self._check(section.sh_offset, section.sh_size)
-                found.update(fatbin.units(self._stream, section.sh_offset, section.sh_size))
+        for section in self.named(*CODE_SECTIONS):
+            self._check(section.sh_offset, section.sh_size)
+            found.update(fatbin.units(self._stream, section.sh_offset, section.sh_size))
         return found
 
     def tags(self) -> Iterator[tuple[str, str]]:
         for section in self._of_type("SHT_DYNAMIC"):
-            strings = self._content(self._sections[section.sh_link])
-            rows, layout = io.BytesIO(self._content(section)), self._file.structs.Elf_Dyn
+            strings = self.content(self._sections[section.sh_link])
+            rows, layout = io.BytesIO(self.content(section)), self._file.structs.Elf_Dyn
             while (tag := layout.parse_stream(rows)).d_tag != "DT_NULL":
-                if tag.d_tag in ("DT_NEEDED", "DT_SONAME"):
+                if tag.d_tag in ("DT_NEEDED", "DT_SONAME", *SEARCH):
                     yield tag.d_tag, _text(strings, tag.d_val).decode(errors="replace")
 
     def versions(self, kind: str) -> Iterator[Any]:
@@ -129,10 +144,10 @@ class _Elf:
         # The name, the binding and type, and the section.
         layout = order + ("IBxH16x" if self._file.elfclass == 64 else "I8xBxH")
         for section in self._of_type("SHT_DYNSYM"):
-            strings = self._content(self._sections[section.sh_link])
-            packed = b"".join(map(self._content, self._of_type("SHT_GNU_versym")))
+            strings = self.content(self._sections[section.sh_link])
+            packed = b"".join(map(self.content, self._of_type("SHT_GNU_versym")))
             indexes = struct.iter_unpack(f"{order}H", packed)
-            for name, info, home in struct.iter_unpack(layout, self._content(section)):
+            for name, info, home in struct.iter_unpack(layout, self.content(section)):
                 (index,) = next(indexes, (0,))
                 if bool(home) == defined and (defined or info >> 4 != WEAK):
                     yield _text(strings, name).decode(errors="replace"), index & VERSION_INDEX
@@ -140,7 +155,7 @@ class _Elf:
     def _of_type(self, kind: str) -> list[Any]:
         return [section for section in self._sections if section.sh_type == kind]
 
-    def _content(self, section: Any) -> bytes:
+    def content(self, section: Any) -> bytes:
         return self._bytes(section.sh_offset, section.sh_size)
 
     def _bytes(self, start: int, size: int) -> bytes:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from cuda_matrix.support import versions
+
 
 class Unreadable(Exception):
     """A file that cannot be inspected. The message follows its name: `is damaged: ...`."""
@@ -29,6 +31,17 @@ class Target:
 
     def __str__(self) -> str:
         return f"{'compute' if self.isa else 'sm'}_{self.architecture}{self.suffix}"
+
+    @property
+    def in_full(self) -> str:
+        """`compute_90@8.4`."""
+        return f"{self}@{'.'.join(map(str, self.isa))}".removesuffix("@")
+
+    @classmethod
+    def parse(cls, in_full: str) -> "Target":
+        name, _, isa = in_full.partition("_")[2].partition("@")
+        number = name.rstrip("af")
+        return cls(int(number), name.removeprefix(number), versions.parts(isa) if isa else ())
 
 
 # The targets of one fat binary: the kernels of one source file, in each form that they have.

@@ -9,6 +9,11 @@ def is_cuda(soname: str) -> bool:
     return bool(re.match(libraries.file_pattern(), soname)) or _is(soname, "nvidia", "driver")
 
 
+def is_nvidia_s(soname: str) -> bool:
+    """One that an environment must bring itself."""
+    return is_cuda(soname) and not comes_with_the_machine(soname)
+
+
 def comes_with_the_machine(soname: str) -> bool:
     """The driver's, the system's, or the loader itself."""
     return soname.startswith(("ld-linux", "ld64.so")) or _is(soname, "driver", "system")

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cuda_matrix.system.binaries import reading
+from cuda_matrix.system.binaries import elf, reading
 from cuda_matrix.system.binaries.model import Binary, Damaged, OtherFormat, Unreadable
 
 ZIP = b"PK"
@@ -30,6 +30,9 @@ class Survey:
     unreadable: dict[str, Unreadable] = field(default_factory=dict)
     # Every name that a binary goes by, with the path under which it was read.
     names: dict[str, list[str]] = field(default_factory=dict)
+    # By path, the symbols of the binaries that are not on this disk.
+    imports: dict[str, set[elf.Import]] = field(default_factory=dict)
+    exports: dict[str, set[tuple[str, str | None]]] = field(default_factory=dict)
 
 
 def of(path: Path) -> Survey:

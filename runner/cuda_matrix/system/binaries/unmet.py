@@ -36,6 +36,8 @@ def find(survey: Survey, users: Iterable[Binary] | None = None) -> list[Unmet]:
 
     @cache
     def exports(path: str) -> Exports:
+        if path in survey.exports:
+            return survey.exports[path]
         with _noting(survey, path), reading.opened(Path(path)) as stream:
             return elf.exports(stream)
         return set()
@@ -77,6 +79,8 @@ def _providers(survey: Survey) -> dict[str, list[str]]:
 
 
 def _imports(survey: Survey, binary: Binary) -> set[elf.Import]:
+    if binary.path in survey.imports:
+        return survey.imports[binary.path]
     with _noting(survey, binary.path), reading.opened(Path(binary.path)) as stream:
         return elf.imports(stream)
     return set()

@@ -1,23 +1,24 @@
 """The versions that an environment's packages and file names declare."""
 
+import contextlib
 import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from importlib.metadata import PathDistribution
-from pathlib import Path
 
-from packaging.requirements import Requirement
+from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from cuda_matrix.catalog import libraries
-from cuda_matrix.catalog.frameworks import Framework
-from cuda_matrix.install.interpreter import Interpreter
+from cuda_matrix.catalog import frameworks, libraries
+from cuda_matrix.catalog.contents import Contents
 from cuda_matrix.model.environment import Label
 from cuda_matrix.support import versions
 from cuda_matrix.system.binaries.model import Binary
 
+Distributions = dict[str, Contents]
 
-def as_found(label: Label, families: dict[str, list[Binary]], python: Interpreter) -> Label:
+
+def as_found(label: Label, families: dict[str, list[Binary]], held: Distributions) -> Label:
     """With the CUDA and cuDNN that are there, where we did not install them ourselves."""
 
     def version(family: str, cuda: str | None = None) -> str | None:
@@ -28,7 +29,7 @@ def as_found(label: Label, families: dict[str, list[Binary]], python: Interprete
         if family in label.owned or "/nvidia/" not in binary.path:
             return numbered
         # A wheel's files have only the major in their names.
-        return wheel(libraries.families()[family].wheel, python, cuda or numbered) or numbered
+        return wheel(libraries.families()[family].wheel, held, cuda or numbered) or numbered
 
     runtime = version("cudart") or versions.cut(version("cublas") or "", 1)
     # Every CUDA 11 runtime has the soname 11.0, and no runtime's third number is the release's.
@@ -44,32 +45,43 @@ def number(binary: Binary) -> str | None:
     return match[1] if match else None
 
 
-def wheel(name: str, python: Interpreter, cuda: str | None) -> str | None:
+def wheel(name: str, held: Distributions, cuda: str | None) -> str | None:
     """The version of one of NVIDIA's wheels for this CUDA. `name` has no `-cu12`."""
     names = [f"{name}-cu{versions.cut(cuda or '', 1)}", name]
-    found = (python.distributions[n]["version"] for n in names if n in python.distributions)
-    return next(found, None)
+    return next((held[one].version for one in names if one in held), None)
 
 
-def cudnn(framework: Framework, python: Interpreter) -> str | None:
+def parts(framework: str, held: Distributions) -> list[Contents]:
+    return [found for name, found in held.items() if frameworks.owner(name) == framework]
+
+
+def requirements(found: Iterable[Contents]) -> Iterator[Requirement]:
+    for text in (text for one in found for text in one.requires):
+        with contextlib.suppress(InvalidRequirement):
+            requirement = Requirement(text)
+            requirement.name = canonicalize_name(requirement.name)
+            yield requirement
+
+
+def floors(found: Iterable[Contents]) -> dict[str, str]:
+    """By distribution, the oldest minor that any of their extras asks for."""
+    named = [
+        (need.name, versions.minor(specifier.version))
+        for need in requirements(found)
+        for specifier in need.specifier
+        if specifier.operator in ("==", ">=", "~=")
+    ]
+    return dict(sorted(named, key=lambda pair: versions.parts(pair[1]), reverse=True))
+
+
+def cudnn(label: Label, held: Distributions) -> str | None:
     """The oldest that the framework's build asks for, which is the one that it was built with."""
-    for name in dict.fromkeys(build.binary for build in framework.builds):
-        if name in python.distributions:
-            try:
-                listed = PathDistribution(Path(python.distributions[name]["path"])).requires
-                requires = list(map(Requirement, listed or ()))
-            except (OSError, ValueError, TypeError):
-                continue
-            floors = [
-                versions.minor(specifier.version)
-                for need in requires
-                if libraries.family_of_wheel(canonicalize_name(need.name)) == "cudnn"
-                for specifier in need.specifier
-                if specifier.operator in ("==", ">=", "~=")
-            ]
-            if floors:
-                return min(floors, key=versions.parts)
-    tested = framework.tested_with(python.framework_version(framework.name) or "0")
+    framework = frameworks.get(label.framework)
+    for name in dict.fromkeys(build.binary for build in framework.builds if build.binary in held):
+        asked = floors([held[name]]).items()
+        if own := [v for wheel, v in asked if libraries.family_of_wheel(wheel) == "cudnn"]:
+            return min(own, key=versions.parts)
+    tested = framework.tested_with(label.version or "0")
     return tested.cudnn if tested else None
 
 

@@ -20,6 +20,9 @@ class Evidence:
     cause: Cause = Cause.NONE
     advice: Message | None = None
     binary: Binary | None = None
+    # The distribution beside the framework that it is about, and a release that would do.
+    package: str | None = None
+    would_do: str | None = None
 
     @classmethod
     def of(cls, conflict: Conflict, prediction: Prediction) -> "Evidence":
@@ -38,6 +41,8 @@ class Evidence:
             "prediction": self.prediction,
             "detail": self.detail,
         }
+        if self.package:
+            fields["package"], fields["would_do"] = self.package, self.would_do
         if self.binary is None:
             return fields
         return {

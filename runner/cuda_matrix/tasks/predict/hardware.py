@@ -1,6 +1,7 @@
 """The GPU and the driver that a prediction is for."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cuda_matrix.analysis.compatibility import Facts
@@ -10,6 +11,9 @@ from cuda_matrix.catalog.toolkits import Toolkit
 from cuda_matrix.model.host import Host
 from cuda_matrix.support import versions
 from cuda_matrix.support.errors import UsageError
+
+# What follows the comma in `A100, 40GB` is no card.
+BETWEEN_NAMES = re.compile(r",(?!\s*\d+\s*[GM]i?B\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,13 @@ class Hardware:
         if driver is None:
             return cls(model, model.last_driver or toolkits.known()[-1].branch, assumed=True)
         return cls(model, _driver(driver))
+
+    @classmethod
+    def listed(cls, names: str | Sequence[str], driver: str | None) -> list["Hardware"]:
+        """Each name may be several, with commas between them."""
+        texts = [names] if isinstance(names, str) else list(names) or [""]
+        each = (one for text in texts for one in BETWEEN_NAMES.split(text.strip(" ,")))
+        return list(dict.fromkeys(cls.named(name.strip(), driver) for name in each))
 
     @classmethod
     def of(cls, host: Host, driver: str | None = None) -> "Hardware":

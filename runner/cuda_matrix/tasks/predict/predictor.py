@@ -9,16 +9,14 @@ from cuda_matrix.analysis import compatibility, issues
 from cuda_matrix.analysis.wording import word
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.install.interpreter import claims
-from cuda_matrix.install.links import prefix_of
 from cuda_matrix.install.recipe import Recipe
 from cuda_matrix.model.cell import Cell
 from cuda_matrix.model.enums import Cause, ExitCode, Prediction
-from cuda_matrix.model.environment import Environment, Label
+from cuda_matrix.model.environment import Label
 from cuda_matrix.model.errors import CellError, UnavailableError, one_cell
 from cuda_matrix.model.events import CellFinished
 from cuda_matrix.model.finding import message
 from cuda_matrix.model.lock import Lock, Note, Resolution
-from cuda_matrix.model.observations import ENV, PREFIX
 from cuda_matrix.model.result import HostEntry, Result
 from cuda_matrix.report import formats
 from cuda_matrix.report.exit_code import Results
@@ -31,22 +29,27 @@ from cuda_matrix.support import versions
 from cuda_matrix.support.errors import UsageError
 from cuda_matrix.support.progress import Progress
 from cuda_matrix.support.versions import AUTO
-from cuda_matrix.tasks.predict import rules, stack, tables
+from cuda_matrix.tasks.predict import inventory, package_rules, rules, stack, tables
 from cuda_matrix.tasks.predict.evidence import Evidence, worst
 from cuda_matrix.tasks.predict.hardware import Hardware
+from cuda_matrix.tasks.predict.inventory import Inventory
 
 SUSPECT = "The driver must compile for it first, which can take minutes, and may then fail."
 ASSUMED = Note("assumed-driver", "no --driver was given, so this is the newest for the GPU")
 
 
-def predict(predictor: "Predictor", cells: Sequence[Cell], folder: Path | None) -> Results:
+def predict(
+    context: Context, machines: Sequence[Hardware], cells: Sequence[Cell], folder: Path | None
+) -> Results:
     out = OutFolder(_free_of_measurements(folder)) if folder else None
     if out:
-        predictor.context.enter_context(contextlib.closing(out))
-    resolutions, results = predictor.resolve(cells), []
+        context.enter_context(contextlib.closing(out))
+    predictors = [Predictor(hardware, context) for hardware in machines]
+    resolved, results = [(one, one.resolve(cells)) for one in predictors], []
     for number, cell in enumerate(cells, start=1):
-        results.append(predictor.predict(cell, resolutions[cell.id]))
-        predictor.context.progress.send(CellFinished.of(cell.id, number, len(cells), results[-1:]))
+        new = [predictor.predict(cell, locks[cell.id]) for predictor, locks in resolved]
+        context.progress.send(CellFinished.of(cell.id, number, len(cells), new))
+        results += new
     if out:
         out.write_results(results, formats.page)
     # An error, such as the network's, stopped these before anything was known.
@@ -75,8 +78,11 @@ class Predictor:
         assert resolution
         return resolution
 
-    def install(self, cell: Cell, lock: Lock | None) -> Environment:
-        return Recipe.of(cell, lock, self.context.cache).install(self.context.installer)
+    def inventory(self, cell: Cell, lock: Lock | None) -> Inventory:
+        installer, cache = self.context.installer, self.context.cache
+        if lock:
+            return inventory.of_lock(cell, lock, installer)
+        return inventory.of_files(Recipe.of(cell, None, cache).install(installer), cache)
 
     def predict(self, cell: Cell, resolution: Resolution) -> Result:
         """Whatever goes wrong becomes a result too."""
@@ -109,22 +115,23 @@ class Predictor:
         # Gigabytes of packages could not change this answer.
         if lock and tables.obstacle(facts):
             return self._judged(cell, label, found, notes)
-        environment = self.install(cell, lock)
-        prefix = prefix_of(environment.layers, self.context.cache)
-        files = stack.read(environment, prefix)
+        if absent := next((note for note in notes if note.kind == "not-vendor-build"), None):
+            detail, advice = f"was not read: {absent.text}", message("try-index-again")
+            found.append(Evidence("The build", Prediction.UNKNOWN, detail, advice=advice))
+            return self._judged(cell, label, found, notes)
+        held = self.inventory(cell, lock)
+        files = stack.of(held)
         found = list(rules.evidence(self.hardware, files))
+        found += package_rules.evidence(self.hardware, files, cell.features.skip)
         native_only = frameworks.get(cell.framework).native_only
         if worst(found).prediction == Prediction.NATIVE and not native_only:
             notes = [*notes, *rules.optional_parts(self.hardware, files)]
         result = self._judged(cell, files.label, found, notes)
-        roots = {PREFIX: prefix}
-        if cell.env and environment.host_files:
-            roots[ENV] = environment.host_files.root
         for item in result.evidence:
-            for name, root in roots.items():
+            for root, name in held.roots.items():
                 if (path := item.get("path")) and path.startswith(f"{root}/"):
                     item["path"] = name + path.removeprefix(str(root))
-        return replace(result, fingerprint=environment.fingerprint)
+        return replace(result, fingerprint=held.fingerprint)
 
     def _judged(self, cell: Cell, label: Label, found: list[Evidence], notes: list[Note]) -> Result:
         decisive = worst(found)

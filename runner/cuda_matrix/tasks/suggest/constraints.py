@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import yaml
+from packaging.utils import canonicalize_name
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.catalog.frameworks import Framework
@@ -22,6 +23,7 @@ from cuda_matrix.support.versions import AUTO
 
 # Kept with no version named: whichever is installed.
 INSTALLED = "installed"
+OF_AN_AXIS = re.compile(r"(cudnn|cuda|python)[ =:-]*(v?\d.*)?|(cu|py)\d[\d.]*")
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,15 @@ class Constraints:
     # By axis: version, cuda, cudnn, python. With none, the newest stack is wanted.
     kept: dict[str, str]
     python: Interpreter
+    names_python: bool = False
+    # By name, a project's packages that must not change.
+    packages: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def parse(
         cls, framework: str | None, keeps: Sequence[str], python: StrPath | None, config: Config
     ) -> "Constraints":
-        keeps = [keeps] if isinstance(keeps, str) else keeps
+        keeps = _listed(keeps)
         names, kept = set(), dict[str, str]()
         typed = [("FRAMEWORK", framework)] if framework is not None else []
         for where, text in [*typed, *(("--keep", x) for keep in keeps for x in keep.split(","))]:
@@ -48,6 +53,28 @@ class Constraints:
                 raise UsageError(f"--keep: '{text}' contradicts the {kept[axis]} before it.")
         interpreter = existing.chosen_interpreter(python)
         return cls(frameworks.get(_one_framework(names, interpreter, config)), kept, interpreter)
+
+    @classmethod
+    def of_project(
+        cls, cell: Cell, framework: str | None, keeps: Sequence[str], python: StrPath | None
+    ) -> "Constraints":
+        """Here any package can be kept."""
+        terms, packages = [], {}
+        for text in (x.strip() for keep in _listed(keeps) for x in keep.split(",")):
+            match = re.fullmatch(r"([A-Za-z0-9][\w.-]*?) *(?:==? *(\d[\w.!+]*))?", text)
+            name = canonicalize_name(match[1]) if match else ""
+            if not match or OF_AN_AXIS.fullmatch(text.lower()) or name in frameworks.by_any_name():
+                terms.append(text)
+            elif frameworks.owner(name) == cell.framework:
+                terms.append(cell.framework + (f"=={match[2]}" if match[2] else ""))
+            else:
+                packages[str(name)] = match[2] or INSTALLED
+        named = [*terms, *filter(None, [framework])]
+        others = [t for t in named if _term("--keep", t)[0] not in (None, cell.framework)]
+        if others:
+            raise UsageError(f"'{others[0]}': the project's framework is {cell.framework}.")
+        found = cls.parse(framework or cell.framework, terms, python, Config(Path(), ()))
+        return replace(found, names_python=python is not None, packages=packages)
 
     @property
     def installed(self) -> Cell | None:
@@ -82,13 +109,17 @@ class _Argument(Node):
         return str(self.file)
 
 
+def _listed(keeps: Sequence[str]) -> Sequence[str]:
+    return [keeps] if isinstance(keeps, str) else keeps
+
+
 def _term(where: str, text: str) -> tuple[str | None, str, str]:
     """The framework that it names, if any; the axis; and the version, or `auto`."""
 
     def node(value: str) -> Node:
         return _Argument(Path(where), yaml.ScalarNode("tag:yaml.org,2002:str", value))
 
-    match = re.fullmatch(r"(cudnn|cuda|python)[ =:-]*(v?\d.*)?|(cu|py)\d.*", text.lower())
+    match = OF_AN_AXIS.fullmatch(text.lower())
     if match and where == "--keep":
         axis = match[1] or {"cu": "cuda", "py": "python"}[match[3]]
         number = match[2] if match[1] else text

@@ -12,13 +12,14 @@ from cuda_matrix.catalog import frameworks, libraries
 from cuda_matrix.catalog.frameworks import Build
 from cuda_matrix.install.interpreter import Interpreter
 from cuda_matrix.model.config import Config
-from cuda_matrix.model.environment import Environment
 from cuda_matrix.model.lock import Lock
+from cuda_matrix.model.observations import PREFIX
 from cuda_matrix.resolve.indexes import PYTORCH_INDEX, Indexes
 from cuda_matrix.resolve.query import Query
 from cuda_matrix.resolve.uv import Uv
 from cuda_matrix.support import versions
 from cuda_matrix.support.secrets import hide_credentials
+from cuda_matrix.tasks.predict.inventory import Inventory
 from cuda_matrix.tasks.suggest.candidates import build_of
 
 CONDAS = ("mamba", "conda", "micromamba")
@@ -30,7 +31,7 @@ REST_OF_THE_PATH = "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 @dataclass(frozen=True)
 class Installation:
     lock: Lock
-    environment: Environment
+    held: Inventory
     # The user's Python. The stack goes into its environment if that can take it.
     python: Interpreter
     config: Config
@@ -41,7 +42,7 @@ class Installation:
 
     @property
     def _build(self) -> Build:
-        return build_of(self.environment.label.framework, self.lock)
+        return build_of(self.held.label.framework, self.lock)
 
     @property
     def _from_conda(self) -> list[str]:
@@ -68,7 +69,7 @@ class Installation:
         if self._in_place:
             return self.python.prefix
         # A folder that is there already would be replaced.
-        names = (f"./{self.environment.label.framework}-env{n or ''}" for n in range(1000))
+        names = (f"./{self.held.label.framework}-env{n or ''}" for n in range(1000))
         return next(name for name in names if not os.path.lexists(name))
 
     def _create(self) -> Iterator[str]:
@@ -84,7 +85,7 @@ class Installation:
     def _uninstall(self) -> Iterator[str]:
         """Builds for two CUDAs have two names and the same files, so installers would mix them."""
         locked = {wheel.name for wheel in self.lock.wheels}
-        builds = frameworks.get(self.environment.label.framework).builds
+        builds = frameworks.get(self.held.label.framework).builds
         groups: dict[str, set[str]] = {"": {build.binary for build in builds}}
         for name in (*locked, *self.python.distributions):
             if match := re.fullmatch(r"(nvidia-.*)-cu\d+", name):
@@ -145,10 +146,13 @@ class Installation:
         if not (self._from_conda or (self._build.libraries and not self._build.extra)):
             return
         prefix = os.path.abspath(self._prefix)
-        folders = ":".join(f"{prefix}/{folder}" for folder in self.environment.library_folders)
+        files = [Path(one.path.replace(PREFIX, prefix, 1)) for one in self.held.nvidia.binaries]
+        folders = ":".join(dict.fromkeys(str(file.parent) for file in files))
         yield f"export LD_LIBRARY_PATH={shlex.quote(folders)}{REST_OF_THE_PATH}"
-        if home := self.environment.cuda_home:
-            yield f"export CUDA_PATH={shlex.quote(f'{prefix}/{home}')}"
+        # CuPy compiles against the headers in the runtime's wheel.
+        if frameworks.get(self.held.label.framework).follows_driver:
+            for file in (f for f in files if f.match("nvidia/*/lib/libcudart.so*")):
+                yield f"export CUDA_PATH={shlex.quote(str(file.parents[1]))}"
 
 
 def _uv() -> str:
