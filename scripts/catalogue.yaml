@@ -18,7 +18,7 @@ every_minor:
   - llama-cpp-python tensorrt tensorrt-cu12 tensorrt-cu13 paddlepaddle-gpu vllm
   - cudf-cu12 cudf-cu13 libcudf-cu12 libcudf-cu13 pylibcudf-cu12 pylibcudf-cu13
 also:
-  torch: [1.7.1, 1.8.1, 1.9.1, 1.10.2, 1.11.0, 1.12.1]
+  torch: [1.3.1, 1.7.1, 1.8.1, 1.9.1, 1.10.2, 1.11.0, 1.12.1]
   torchvision: [0.8.2, 0.9.1, 0.10.1, 0.11.3, 0.12.0, 0.13.1]
   tensorflow: [2.3.4, 2.4.0, 2.4.1, 2.4.4, 2.5.3, 2.6.5, 2.7.4, 2.10.0]
   tensorflow-gpu: [1.14.0, 1.15.0, 1.15.5]
@@ -29,7 +29,7 @@ conda:
   "10.1": ["7.6"]
   "10.2": ["7.6"]
   "11.0": ["8.0"]
-  "11.1": ["8.0"]
+  "11.1": ["8.1"]
   "11.2": ["8.1"]
 
 # The newest release of each of these, and of all that they depend on, is read as well. One that

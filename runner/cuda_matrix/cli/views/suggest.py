@@ -1,6 +1,7 @@
 """A suggestion as people read it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cuda_matrix.catalog import frameworks
 from cuda_matrix.model.cell import TITLES
@@ -70,4 +71,6 @@ def _verdict(suggestion: Suggestion) -> Iterator[str]:
         yield f"It changes {', '.join(changes)}."
     if suggestion.had_errors:
         yield "Some stacks that come before it could not be looked at; see above."
-    yield from (f"Note, {note}." for note in own_notes(result))
+    # The diff says what has moved.
+    others = replace(result, notes=[note for note in result.notes if note["kind"] != "moved"])
+    yield from (f"Note, {note}." for note in own_notes(others))

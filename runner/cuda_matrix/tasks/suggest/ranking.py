@@ -74,6 +74,9 @@ class Ranking:
             # The resolver or the tables can then say what is wrong.
             cudas = [constraints.kept.get("cuda", AUTO)]
         for cuda in cudas:
+            is_slow = cuda not in (AUTO, cudas[0]) and self._predates_gpu(cuda)
+            if is_slow and not self.with_jit:
+                continue
             builds = self.candidates.builds(release)
             build = next((b for b in builds if cuda != AUTO and cuda in b.cuda), None)
             own_index = bool(build and build.index)
