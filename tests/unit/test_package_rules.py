@@ -45,14 +45,16 @@ def judged(torch, package, gpu, driver=None, skipped=()):
         ("2.6.0", "bitsandbytes 0.45.0", "A100", "native", "has native code", None),
         ("2.8.0", "xformers 0.0.32.post2", "4070", "native", "has native code", None),
         ("2.8.0", "xformers 0.0.32.post2", "5090", "cannot-run", "known issue", None),
-        ("2.8.0", "triton 3.4.0", "B300", "cannot-run", "ptxas 12.8", None),
+        ("2.8.0", "triton 3.4.0", "B300", "cannot-run", "ptxas 12.8", "3.6.0"),
         ("2.7.1", "triton 3.3.1", "5090", "native", "compiles kernels", None),
         ("2.8.0", "flash-attn 2.7.3", "A100", "unknown", "only as source", None),
         ("2.8.0", "flash-attn 2.7.3", "T4", "cannot-run", "Ampere", None),
         ("2.8.0", "onnxruntime-gpu 1.18.0", "A100", "cannot-run", "needs lib", "1.19.0"),
+        ("2.8.0", "onnxruntime-gpu 1.15.1", "A100", "cannot-run", "needs lib", "1.19.0"),
+        ("2.8.0", "onnxruntime-gpu 1.19.0", "A100", "native", "has native code", None),
         ("2.8.0", "ctranslate2 4.4.0", "A100", "cannot-run", "libcudnn", "4.5.0"),
         ("2.8.0", "ctranslate2 3.24.0", "A100", "cannot-run", "at run time", "4.5.0"),
-        ("2.8.0", "faiss-gpu-cu12 1.13.2", "H100", "cannot-run", "no native code", "1.14.1"),
+        ("2.8.0", "faiss-gpu-cu12 1.13.2", "H100", "cannot-run", "no native code", "1.8.0.2"),
     ],
 )
 def test_real_releases(torch, package, gpu, prediction, detail, would_do):
@@ -62,9 +64,8 @@ def test_real_releases(torch, package, gpu, prediction, detail, would_do):
 
 
 def test_a_runtime_that_is_linked_in_needs_its_driver():
-    newest = contents.entries("xgboost-cu13")[-1].contents
-    assert judged("2.8.0", newest, "A100", "550").cause == "driver-too-old"
-    assert judged("2.8.0", newest, "A100", "580").prediction == "native"
+    assert judged("2.8.0", "xgboost 3.5.0", "A100", "550").cause == "driver-too-old"
+    assert judged("2.8.0", "xgboost 3.5.0", "A100", "580").prediction == "native"
 
 
 def test_a_build_s_tag_names_its_torch():

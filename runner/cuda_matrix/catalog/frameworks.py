@@ -43,6 +43,7 @@ class Compiler(Entry, frozen=True):
 class Binaries(Entry, frozen=True):
     core: re.Pattern[str] = re.compile("")
     loads: tuple[str, ...] = ()
+    opener: str | None = None
     kernels: bool = False
     compiler: Compiler | None = None
     checks_cudnn: bool = False

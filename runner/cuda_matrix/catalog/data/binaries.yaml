@@ -1,7 +1,10 @@
 # Sonames, as regular expressions for what follows `lib`.
 
 # NVIDIA's, beyond the families in cuda.yaml.
-nvidia: npp\w+|nvjpeg\w*|cutensor\w*|custatevec|cudss|nvinfer\w*|nvonnxparser|nvfatbin|nvshmem\w*|nvperf\w*|nvtx3interop
+nvidia: npp\w+|nvjpeg\w*|custatevec|cudss|nvfatbin|nvshmem\w*|nvperf\w*|nvtx3interop
+
+# NVIDIA's too. A package that links to one does so in a plug-in, and works without it.
+back_ends: nvinfer\w*|nvonnxparser|cutensor\w*
 
 # They come with the driver, so no environment has them.
 driver: cuda|cudadebugger|nvcuvid|nvoptix|nvidia-[\w-]+|dxcore

@@ -17,6 +17,7 @@
 # binaries, which `predict` reads:
 #   core          a regular expression for its files that every program loads; the rest are optional
 #   loads         the families that it cannot work without, and opens by name rather than links to
+#   opener        the file that opens them, so that its search path counts
 #   kernels       a CUDA build has GPU code in its core
 #   compiler      what it makes kernels with at run time; the wheel's name has no `-cu12`
 #   checks_cudnn  it refuses a cuDNN of an earlier minor than the one that it was built with
@@ -149,6 +150,7 @@ tensorflow:
   binaries:
     core: (_pywrap_tensorflow_internal|libtensorflow_(cc|framework))\.so(\.\d)?
     loads: [cudart, cublas, cudnn]
+    opener: libtensorflow_framework.so.2
     kernels: true
     checks_cudnn: true
   builds:

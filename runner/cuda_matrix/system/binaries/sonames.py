@@ -6,7 +6,12 @@ from cuda_matrix.catalog import datafiles, libraries
 
 
 def is_cuda(soname: str) -> bool:
-    return bool(re.match(libraries.file_pattern(), soname)) or _is(soname, "nvidia", "driver")
+    recorded = re.match(libraries.file_pattern(), soname)
+    return bool(recorded) or _is(soname, "nvidia", "back_ends", "driver")
+
+
+def is_optional_back_end(soname: str) -> bool:
+    return _is(soname, "back_ends")
 
 
 def is_nvidia_s(soname: str) -> bool:

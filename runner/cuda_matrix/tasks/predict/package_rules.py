@@ -128,8 +128,10 @@ def _missing(stack: Stack, held: Contents, loaded: list[Shipped]) -> Iterator[st
     beside = (stack.distributions | {held.name: held}).values()
     there = {*stack.sonames, *(n for one in beside for x in one.libraries for n in x.names)}
     for library in loaded:
-        for soname in library.needed:
-            if sonames.is_nvidia_s(soname) and soname not in there:
+        # A wheel may have the link taken out, and load the library from Python first.
+        for soname in (*library.needed, *library.imports):
+            is_needed = sonames.is_nvidia_s(soname) and not sonames.is_optional_back_end(soname)
+            if is_needed and soname not in there:
                 yield f"needs {soname}, which is not there"
         opened: dict[str, list[str]] = {}
         for soname in library.opens:

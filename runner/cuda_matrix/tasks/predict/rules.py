@@ -131,12 +131,12 @@ def _needs(stack: Stack) -> Iterator[Evidence]:
 def _opened(stack: Stack) -> Iterator[Evidence]:
     """A framework that looks among NVIDIA's wheels by itself must look in each."""
     files = [library for part in stack.framework for library in part.libraries]
-    core = {os.path.basename(binary.path) for binary in stack.core or ()}
+    opener = frameworks.get(stack.label.framework).binaries.opener
     searched = [
         folder.partition("/nvidia/")[2]
         for library in files
         for folder in library.search
-        if library.file_name in core and "/nvidia/" in folder
+        if library.file_name == opener and "/nvidia/" in folder
     ]
     for family in (family for family in OPENED_AT_START if family in stack.built_with):
         soname = f"lib{family}.so.{stack.built_with[family]}"
