@@ -85,6 +85,15 @@ def test_cupy_s_wheel_is_named_for_the_cuda_and_is_given_its_libraries(lock):
     }
 
 
+def test_packages_are_chosen_for_the_patch_of_python_that_is_installed(server, lock):
+    server.add("backport", "1.0")
+    server.add("client", "1.0", ["backport; python_full_version < '3.12.3'"])
+    server.add_conda("python", "3.12.1")
+    for python, installed, is_needed in (("3.12", "3.12.4", False), ("3.12.1", "3.12.1", True)):
+        pins = lock(f"cuda: 12.4, python: {python}, packages: [client]")["pins"]
+        assert (pins["python"], "backport" in pins) == (installed, is_needed)
+
+
 def test_auto_stays_within_the_driver(project, doubles, lock):
     project.use_driver(doubles())
     assert lock("framework: cupy")["resolved"]["cuda"] == "13.0.2"

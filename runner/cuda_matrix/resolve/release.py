@@ -110,7 +110,7 @@ def pythons_for(cell: Cell, sources: Sources) -> list[str]:
         raise UnavailableError(
             f"The channels have no Python {cell.python}.", f"Use python: {nearest}."
         )
-    return wanted
+    return [cell.python] if len(versions.parts(cell.python)) > 2 else wanted
 
 
 def _newest_by_python(cell: Cell, build: Build, limits: Limits, sources: Sources) -> dict[str, Pin]:

@@ -175,8 +175,7 @@ def _conda(
     compilers: dict[str, str],
     sources: Sources,
 ) -> list[CondaPackage]:
-    python = cell.python if len(versions.parts(cell.python)) > 2 else chosen.query.python
-    layers = {"python": python_spec(python), **compilers}
+    layers = {"python": python_spec(chosen.query.python), **compilers}
     if completeness.compiles(pins):
         layers["compiler"] = features.compiler()
     if toolkit.conda or dnn.conda:

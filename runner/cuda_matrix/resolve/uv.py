@@ -19,7 +19,7 @@ from cuda_matrix.model.lock import Wheel
 from cuda_matrix.resolve import mirrors
 from cuda_matrix.resolve.indexes import PYTORCH_INDEX, PYTORCH_PACKAGES, Indexes
 from cuda_matrix.resolve.query import BuildFailed, NoSolution, Pin, Pins, Query, pin_from_pylock
-from cuda_matrix.support import processes
+from cuda_matrix.support import processes, versions
 from cuda_matrix.support.cache import Cache
 from cuda_matrix.support.text import shorten
 from cuda_matrix.support.toml import tomllib
@@ -288,7 +288,8 @@ def requirement(wheel: Wheel) -> str:
 
 
 def _for_python(version: str) -> list[str]:
-    return [f"--python-version={version}", f"--python-platform={platform.machine()}-{MANYLINUX}"]
+    target = f"{platform.machine()}-{MANYLINUX}"
+    return [f"--python-version={versions.latest(version)}", f"--python-platform={target}"]
 
 
 def _compile_options(query: Query) -> list[str]:

@@ -31,6 +31,11 @@ def minor(version: str) -> str:
     return cut(version, 2)
 
 
+def latest(python: str) -> str:
+    """A cell gets a minor's newest patch, where a resolver would assume its first."""
+    return python if len(parts(python)) > 2 else f"{python}.99"
+
+
 def begins(version: str, short: str) -> bool:
     return parts(version)[: len(parts(short))] == parts(short)
 

@@ -168,6 +168,6 @@ def applies(marker: Marker | None, pythons: tuple[str, ...] = PYTHONS) -> bool:
     linux = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix"}
     linux["platform_machine"] = platform.machine()
     return marker is None or any(
-        marker.evaluate(linux | {"python_version": python, "python_full_version": f"{python}.9"})
-        for python in pythons
+        marker.evaluate(linux | {"python_version": versions.minor(p), "python_full_version": p})
+        for p in map(versions.latest, pythons)
     )
