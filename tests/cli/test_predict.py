@@ -5,6 +5,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from cuda_matrix.catalog import contents
 from tests.support.binaries import fatbin, library
 from tests.support.command import ROOT
 from tests.support.environment import make_env, snapshot
@@ -120,25 +121,35 @@ def test_packages_count_on_each_card_and_are_read_once(project, doubles, tmp_pat
     with Installable(doubles, tmp_path) as index:
         index.serve(project)
         index.add_cuda("12.8.1", TO_BLACKWELL)
-        index.add_package("kernels", "1.0", TO_HOPPER)
-        project.write("matrix: {framework: cublas, cuda: 12.8}\npackages: [kernels]")
+        index.add_package("fusedops", "1.0", TO_HOPPER)
+        project.write("matrix: {framework: cublas, cuda: 12.8}\npackages: [fusedops]")
         assert project("lock").code == 0
         done = project("predict", "--gpu", "p5.48xlarge,RTX 5090", "--json")
     SCHEMA.validate(done.json)
     hopper, blackwell = done.json["cells"]
     assert (hopper["host"]["gpu"], outcome(hopper)) == ("H100", ("native", "none"))
     assert outcome(blackwell) == ("cannot-run", "gpu-too-new")
-    assert blackwell["evidence"][-1]["package"] == "kernels"
-    assert blackwell["reason"].startswith("kernels 1.0 has no native code for sm_120")
+    assert blackwell["evidence"][-1]["package"] == "fusedops"
+    assert blackwell["reason"].startswith("fusedops 1.0 has no native code for sm_120")
     assert outcome(predict(project, "5090")[blackwell["id"]]) == outcome(blackwell)
     assert not (project.cache / "layers").exists()
 
 
 def test_a_package_in_an_environment(project, site, doubles):
+    library(doubles.compiler, site / "fusedops/_C.so", fatbin("sm_70 sm_80"))
+    project.write("Name: fusedops\nVersion: 1.0\n", site / "fusedops-1.0.dist-info/METADATA")
+    project.write("fusedops/_C.so,,\n", site / "fusedops-1.0.dist-info/RECORD")
+    assert predict(project, "H100")["cell"]["reason"].startswith("fusedops 1.0 has no native code")
+
+
+def test_a_package_of_one_s_own_is_read_whatever_it_is_called(project, site, doubles):
     library(doubles.compiler, site / "kernels/_C.so", fatbin("sm_70 sm_80"))
-    project.write("Name: kernels\nVersion: 1.0\n", site / "kernels-1.0.dist-info/METADATA")
-    project.write("kernels/_C.so,,\n", site / "kernels-1.0.dist-info/RECORD")
-    assert predict(project, "H100")["cell"]["reason"].startswith("kernels 1.0 has no native code")
+    record = site / "kernels-1.0.dist-info"
+    project.write("Name: kernels\nVersion: 1.0\n", record / "METADATA")
+    project.write("kernels/_C.so,,\n", record / "RECORD")
+    project.write('{"url": "file:///src/kernels", "dir_info": {}}', record / "direct_url.json")
+    assert "kernels" in contents.without_gpu_code()
+    assert predict(project, "H100")["cell"]["prediction"] == "cannot-run"
 
 
 def test_source_with_gpu_code_is_never_called_native(project, doubles, tmp_path):

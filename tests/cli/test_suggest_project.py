@@ -19,7 +19,7 @@ def index(doubles, tmp_path_factory):
         index.add_cudnn(TO_BLACKWELL)
         index.add_jax("0.4.30", "12.4.1", f"{TO_HOPPER} compute_90")
         index.add_jax("0.6.2", "12.8.1", TO_BLACKWELL)
-        index.add_package("kernels", "1.0", TO_HOPPER)
+        index.add_package("fusedops", "1.0", TO_HOPPER)
         for version, needs in (("1.0", "jax<0.5"), ("2.0", "jax>=0.5"), ("3.0", "jax>=0.5")):
             index.add("layers", version, [needs])
             index.add("plain", version)
@@ -71,7 +71,7 @@ def test_a_lock_is_left_to_its_own_tool(project):
 
 @pytest.mark.parametrize(
     ("more", "arguments", "blocker"),
-    [(b"", ["--keep", "layers"], "layers"), (b"\r\nkernels", [], "kernels")],
+    [(b"", ["--keep", "layers"], "layers"), (b"\r\nfusedops", [], "fusedops")],
 )
 def test_what_blocks_it_is_named(project, more, arguments, blocker):
     (project.folder / "requirements.txt").write_bytes(PINS + more)

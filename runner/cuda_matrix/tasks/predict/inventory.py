@@ -99,9 +99,14 @@ def worth_reading(lock: Lock) -> Iterator[Wheel | CondaPackage]:
     for wheel in lock.wheels:
         is_known = frameworks.owner(wheel.name) or packages.installed_as(wheel.name)
         is_suspect = wheel.layer in ("packages", BUILT) or wheel.name.startswith("nvidia-")
-        is_plain = wheel.name in contents.without_gpu_code() or wheel.layer == TOOLS
+        is_plain = _has_no_gpu_code(wheel.name, bool(wheel.url)) or wheel.layer == TOOLS
         if is_known or (is_suspect and not is_plain):
             yield wheel
+
+
+def _has_no_gpu_code(name: str, is_direct: bool) -> bool:
+    """One from a folder or a URL may only share its name with the published one."""
+    return name in contents.without_gpu_code() and not is_direct
 
 
 def is_package(name: str, framework: str) -> bool:
@@ -122,7 +127,7 @@ def of_files(environment: Environment, cache: Cache) -> Inventory:
     # With no `env`, the distributions are this tool's own.
     for name, found in python.distributions.items() if environment.search_system else ():
         try:
-            if name not in contents.without_gpu_code():
+            if not _has_no_gpu_code(name, Path(found["path"], "direct_url.json").exists()):
                 distributions[name] = _installed(name, found, label.framework)
         except Unreadable as problem:
             unreadable[f"{name} {found['version']}"] = problem
