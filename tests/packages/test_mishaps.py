@@ -335,9 +335,10 @@ def test_a_cell_cannot_reach_the_network_or_the_caches_and_holds_no_credentials(
         run = project(*DOCKER, *way, PIP_PASSWORD=secret)
         assert (run.only["verdict"], secret in run.out + run.err) == ("untested", False)
     saved = b"".join(dockerd.client.images.get(run.only["image"]).save())
-    written = [project.folder / "matrix.lock", *(project.folder / "matrix-results").rglob("*.*")]
+    written = [project.folder / "matrix.lock", *(project.folder / "matrix-results").rglob("*")]
     written += project.cache.glob("observations/*.json")
-    assert not any(secret.encode() in data for data in (saved, *(p.read_bytes() for p in written)))
+    held = [saved, *(path.read_bytes() for path in written if path.is_file())]
+    assert not any(secret.encode() in data for data in held)
 
 
 @pytest.mark.slow
