@@ -116,6 +116,13 @@ def fitting(capability, *groups, soname="libtorch_cuda.so", ptx=None):
     return found.prediction if found.cause == "none" else found.cause
 
 
+def test_native_code_in_too_few_kernels_is_not_called_none():
+    groups = {"sm_35 sm_50 sm_70": 1, "sm_37 sm_50 sm_70": 9}
+    units = Counter({next(iter(parse(fatbin(t)).units)): n for t, n in groups.items()})
+    found = gpu_code.of(Binary("file", units), "3.5")
+    assert found.detail.startswith("has native code for sm_35 in only 10% of its kernels")
+
+
 @pytest.mark.parametrize(
     ("targets", "capability", "expected"),
     [

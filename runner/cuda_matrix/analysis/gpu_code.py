@@ -59,6 +59,8 @@ def of(binary: Binary, capability: str, newest_ptx: str | None = None) -> Fit | 
     ptx = max((t for t in binary.targets if t.isa and serves(t, gpu)), default=None)
     built = sorted({t for unit in general for t in unit if not t.isa})
     lack = f"has no native code for sm_{gpu}" + (f" (only {_span(built)})" if built else "")
+    if any(not target.isa for target in usable):
+        lack = f"has native code for sm_{gpu} in only {share(()):.0%} of its kernels"
     if ptx and share(limit) >= running:
         part = "" if share(limit) >= ENOUGH[1] else f" for {share(limit):.0%} of its kernels"
         return Fit(Prediction.JIT, f"{lack}, but PTX ({ptx}){part}")
