@@ -135,18 +135,21 @@ def test_packages_count_on_each_card_and_are_read_once(project, doubles, tmp_pat
     assert not (project.cache / "layers").exists()
 
 
+def install_for_ampere(name, project, site, doubles):
+    library(doubles.compiler, site / name / "_C.so", fatbin("sm_70 sm_80"))
+    record = site / f"{name}-1.0.dist-info"
+    project.write(f"Name: {name}\nVersion: 1.0\n", record / "METADATA")
+    project.write(f"{name}/_C.so,,\n", record / "RECORD")
+    return record
+
+
 def test_a_package_in_an_environment(project, site, doubles):
-    library(doubles.compiler, site / "fusedops/_C.so", fatbin("sm_70 sm_80"))
-    project.write("Name: fusedops\nVersion: 1.0\n", site / "fusedops-1.0.dist-info/METADATA")
-    project.write("fusedops/_C.so,,\n", site / "fusedops-1.0.dist-info/RECORD")
+    install_for_ampere("fusedops", project, site, doubles)
     assert predict(project, "H100")["cell"]["reason"].startswith("fusedops 1.0 has no native code")
 
 
 def test_a_package_of_one_s_own_is_read_whatever_it_is_called(project, site, doubles):
-    library(doubles.compiler, site / "kernels/_C.so", fatbin("sm_70 sm_80"))
-    record = site / "kernels-1.0.dist-info"
-    project.write("Name: kernels\nVersion: 1.0\n", record / "METADATA")
-    project.write("kernels/_C.so,,\n", record / "RECORD")
+    record = install_for_ampere("kernels", project, site, doubles)
     project.write('{"url": "file:///src/kernels", "dir_info": {}}', record / "direct_url.json")
     assert "kernels" in contents.without_gpu_code()
     assert predict(project, "H100")["cell"]["prediction"] == "cannot-run"

@@ -109,17 +109,19 @@ def test_versioned_symbols(samples):
         assert ("g", "libx.so") in elf.exports(stream)
 
 
-def fitting(capability, *groups, soname="libtorch_cuda.so", ptx=None):
+def fit(capability, *groups, soname="libtorch_cuda.so", ptx=None):
     """Each group is a count and the targets of that many fat binaries."""
     units = Counter({next(iter(parse(fatbin(targets)).units)): n for n, targets in groups})
-    found = gpu_code.of(Binary("file", units, soname), capability, ptx)
+    return gpu_code.of(Binary("file", units, soname), capability, ptx)
+
+
+def fitting(capability, *groups, **options):
+    found = fit(capability, *groups, **options)
     return found.prediction if found.cause == "none" else found.cause
 
 
 def test_native_code_in_too_few_kernels_is_not_called_none():
-    groups = {"sm_35 sm_50 sm_70": 1, "sm_37 sm_50 sm_70": 9}
-    units = Counter({next(iter(parse(fatbin(t)).units)): n for t, n in groups.items()})
-    found = gpu_code.of(Binary("file", units), "3.5")
+    found = fit("3.5", (1, "sm_35 sm_50 sm_70"), (9, "sm_37 sm_50 sm_70"))
     assert found.detail.startswith("has native code for sm_35 in only 10% of its kernels")
 
 
